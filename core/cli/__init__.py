@@ -1,0 +1,32 @@
+"""The `layerwise` command."""
+
+import io
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+from .. import progress
+from ..errors import LayerwiseError
+from .arguments import parse
+from .output import ProgressLine, note
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        arguments = parse(sys.argv[1:] if argv is None else argv)
+        with ProgressLine() as line, progress.reporting(line.show), warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: note(str(message))
+            return int(arguments.command(arguments) or 0)
+    except LayerwiseError as error:
+        note(f"layerwise: {error}")
+        return 2
+    except KeyboardInterrupt:
+        note("Stopped. The same command goes on from where it was.")
+        return 130
+    except BrokenPipeError:  # as in `layerwise results | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0

@@ -1,0 +1,1 @@
+"""Public corpora: pinned, checked and read. No corpus text is kept in the repository."""

@@ -1,0 +1,1 @@
+"""Models, from their files to scores. Only `checkpoints` and `devices` import without torch."""

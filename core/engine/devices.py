@@ -1,0 +1,85 @@
+"""Choosing a device, and naming it before torch is loaded."""
+
+import os
+import platform
+import runpy
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import LayerwiseError, quoted
+
+if TYPE_CHECKING:
+    import torch
+
+
+@dataclass(frozen=True)
+class DeviceReport:
+    name: str
+    warning: str = ""
+
+
+def choose(name: str | None = None) -> "torch.device":
+    """The named device, or else CUDA, MPS or the CPU, in that order."""
+    import torch
+
+    name = name or os.environ.get("LAYERWISE_DEVICE")
+    usable = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
+    usable = usable if torch.cuda.is_available() else []
+    usable += ["mps", "cpu"] if torch.backends.mps.is_available() else ["cpu"]
+    wanted = (name or usable[0]).lower()
+    wanted = "cuda:0" if wanted == "cuda" else wanted
+    if wanted not in usable:
+        raise LayerwiseError(
+            f"Device {quoted(name)} is not available to this build of torch. "
+            f"Use one of: {', '.join(usable)}."
+        )
+    return torch.device(wanted)
+
+
+def describe() -> DeviceReport:
+    """The device that models run on. Until a model is loaded, the one they are going to."""
+    gpu = _nvidia_gpu()
+    if name := os.environ.get("LAYERWISE_DEVICE"):
+        kind = name.partition(":")[0].lower()
+    elif f"{__package__}.models" in sys.modules:
+        kind = choose().type
+    elif gpu and _built_for_cuda():
+        kind = "cuda"
+    else:
+        kind = "mps" if (sys.platform, platform.machine()) == ("darwin", "arm64") else "cpu"
+    if kind == "cuda":
+        return DeviceReport(f"{gpu or 'GPU'} (CUDA)")
+    if kind == "mps":
+        return DeviceReport("Apple GPU (MPS)")
+    if gpu and not name:
+        return DeviceReport(
+            "CPU",
+            f"This machine has a GPU ({gpu}) that this build of torch cannot use. "
+            "Install a CUDA build that matches its driver, from pytorch.org.",
+        )
+    return DeviceReport("CPU")
+
+
+@cache
+def _nvidia_gpu() -> str:
+    if not (tool := shutil.which("nvidia-smi")):
+        return ""
+    try:
+        query = [tool, "--query-gpu=name", "--format=csv,noheader"]
+        return subprocess.check_output(query, text=True, timeout=5).strip().partition("\n")[0]
+    except (OSError, subprocess.SubprocessError):
+        return ""
+
+
+@cache
+def _built_for_cuda() -> bool:
+    spec = find_spec("torch")
+    if not spec or not spec.origin:
+        return False
+    return bool(runpy.run_path(str(Path(spec.origin).with_name("version.py"))).get("cuda"))

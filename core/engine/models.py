@@ -1,0 +1,129 @@
+"""Loading a model once a process, with a bound on how many stay in memory."""
+
+import gc
+import os
+import threading
+from collections import OrderedDict
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+import transformers
+
+from ..errors import LayerwiseError, ModelError, first_line, quoted
+from ..progress import Meter
+from . import checkpoints, devices, tuned
+from .checkpoints import Checkpoint
+from .generic import GenericNetwork
+from .network import Network
+from .vocabulary import Vocabulary
+
+transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+
+
+@dataclass(frozen=True)
+class Model:
+    checkpoint: Checkpoint
+    vocabulary: Vocabulary
+    network: Network
+    has_head: bool
+
+    def require_head(self) -> None:
+        if not self.has_head:
+            raise ModelError(
+                f"Model {quoted(self.checkpoint.name)} was saved without its output head, so it "
+                "cannot fill in words. Use a checkpoint that has one; word order works without."
+            )
+
+
+_loaded: OrderedDict[tuple[Checkpoint, torch.device, torch.dtype], Model] = OrderedDict()
+_loading = threading.Lock()
+
+
+def load(name: str, device: str | None = None, precision: str = "exact") -> Model:
+    """The model, from memory if it is there. The least recently used one makes room."""
+    target = devices.choose(device)
+    key = checkpoints.fetch(name), target, _dtype(precision, target)
+    try:
+        _loaded.move_to_end(key)  # no lock: a loaded model answers while another is loading
+        return _loaded[key]
+    except KeyError:
+        with _loading:
+            if key not in _loaded:
+                while len(_loaded) >= _capacity():
+                    _loaded.popitem(last=False)
+                    gc.collect()
+                _loaded[key] = _build(*key)
+            return _loaded[key]
+
+
+def _capacity() -> int:
+    setting = os.environ.get("LAYERWISE_MAX_MODELS", "2")
+    if not setting.isdecimal() or int(setting) < 1:
+        raise LayerwiseError(
+            f"LAYERWISE_MAX_MODELS is {quoted(setting)}, which is not a count. Use 1 or more."
+        )
+    return int(setting)
+
+
+def _dtype(precision: str, device: torch.device) -> torch.dtype:
+    """bfloat16 for `fast`, but only on hardware where it is faster."""
+    if precision != "fast":
+        return torch.float32
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if native else torch.float32
+
+
+def _build(checkpoint: Checkpoint, device: torch.device, dtype: torch.dtype) -> Model:
+    meter = Meter(f"Loading {checkpoints.label(checkpoint.name)}", 1)
+    model, missing = _read_weights(checkpoint)
+    vocabulary = Vocabulary(checkpoint, _max_length(model))
+    if vocabulary.size > model.get_input_embeddings().num_embeddings:
+        raise ModelError(
+            f"Model {quoted(checkpoint.name)} has a tokenizer with more entries than its weights. "
+            "Put the tokenizer that it was trained with in its folder."
+        )
+    network = (
+        tuned.TunedNetwork(model, device, dtype)
+        if tuned.supports(model.config)
+        else GenericNetwork(model, device, vocabulary.encode("a").ids)
+    )
+    meter.advance(1)
+    return Model(checkpoint, vocabulary, network, has_head=not missing)
+
+
+def _read_weights(checkpoint: Checkpoint) -> tuple[Any, set[str]]:
+    """The transformers model, and the names of the head's weights that the files lack."""
+    advice = f"Use a masked language model such as {checkpoints.BERT}."
+    try:
+        model, info = transformers.AutoModelForMaskedLM.from_pretrained(
+            checkpoint.folder,
+            dtype=torch.float32,
+            trust_remote_code=False,
+            output_loading_info=True,
+        )
+    except Exception as error:  # a bad file surfaces as any of a dozen types
+        raise ModelError(
+            f"Model {quoted(checkpoint.name)} does not load as a masked language model "
+            f"({first_line(error)}). {advice}"
+        ) from error
+    if getattr(model.config, "is_decoder", False) or model.config.is_encoder_decoder:
+        raise ModelError(f"Model {quoted(checkpoint.name)} generates text left to right. {advice}")
+    missing = {name for name in info["missing_keys"] if "pooler" not in name}
+    if lost := sorted(name for name in missing if name.startswith(f"{model.base_model_prefix}.")):
+        raise ModelError(
+            f"Model {quoted(checkpoint.name)} lacks {len(lost)} of its encoder's weights, such as "
+            f"{lost[0]}. Save or download it again."
+        )
+    return model.eval().requires_grad_(False), missing
+
+
+def _max_length(model: Any) -> int:
+    positions = getattr(getattr(model.base_model, "embeddings", None), "position_embeddings", None)
+    padding = getattr(positions, "padding_idx", None)
+    reserved = 0 if padding is None else padding + 1
+    return int(getattr(model.config, "max_position_embeddings", 512) - reserved)

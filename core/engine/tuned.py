@@ -1,0 +1,133 @@
+"""A forward pass for the BERT and RoBERTa families, tuned for inference.
+
+Tokens are packed with no padding, attention runs on groups of equal length, Q, K and V are one
+product, and the last block computes only the rows that are asked for.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from transformers import PretrainedConfig
+
+from .network import Ids, Network, equal_runs
+
+_FAMILIES = {"bert", "roberta", "xlm-roberta", "camembert"}
+_HEAD_BLOCK = 4096  # vocabulary entries at a time, so that their logits stay in the CPU's cache
+
+
+def supports(config: PretrainedConfig) -> bool:
+    absolute = getattr(config, "position_embedding_type", "absolute") == "absolute"
+    return config.model_type in _FAMILIES and config.hidden_act == "gelu" and absolute
+
+
+class Linear:
+    """x @ weight.T + bias. On x86 the weight is laid out once for oneDNN, which is twice as fast."""
+
+    def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
+        self._packed = (
+            weight.device.type == "cpu"
+            and torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
+            and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+        )
+        pack = torch.ops.mkldnn._reorder_linear_weight if self._packed else None
+        self._weight = pack(weight.contiguous(), 1024) if pack else weight
+        self._bias = bias
+
+    def __call__(self, x: Tensor, *, gelu: bool = False) -> Tensor:
+        if self._packed:
+            activation, variant = ("gelu", "none") if gelu else ("none", "")
+            fused = torch.ops.mkldnn._linear_pointwise
+            return fused(x, self._weight, self._bias, activation, [], variant)  # type: ignore[no-any-return]
+        y = functional.linear(x, self._weight, self._bias)
+        return functional.gelu(y) if gelu else y
+
+
+def _joined(*layers: nn.Linear) -> Linear:
+    return Linear(torch.cat([x.weight for x in layers]), torch.cat([x.bias for x in layers]))
+
+
+class _Block:
+    def __init__(self, layer: Any, heads: int) -> None:
+        attention = layer.attention
+        self.heads = heads
+        self.qkv = _joined(attention.self.query, attention.self.key, attention.self.value)
+        self.merge, self.first_norm = _joined(attention.output.dense), attention.output.LayerNorm
+        self.widen = _joined(layer.intermediate.dense)
+        self.narrow, self.second_norm = _joined(layer.output.dense), layer.output.LayerNorm
+
+    def __call__(self, x: Tensor, shapes: list[tuple[int, int]], rows: Tensor | None) -> Tensor:
+        """x is [token, hidden]; `shapes` gives each run's (sentences, length)."""
+        attended = torch.empty_like(x)
+        sizes = [count * length for count, length in shapes]
+        for qkv, out, shape in zip(
+            self.qkv(x).split(sizes), attended.split(sizes), shapes, strict=True
+        ):
+            query, key, value = qkv.view(*shape, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
+            context = functional.scaled_dot_product_attention(query, key, value)
+            out.view(*shape, self.heads, -1).copy_(context.transpose(1, 2))
+        if rows is not None:
+            x, attended = x[rows], attended[rows]
+        x = self.first_norm(self.merge(attended).add_(x))
+        return self.second_norm(self.narrow(self.widen(x, gelu=True)).add_(x))  # type: ignore[no-any-return]
+
+
+class TunedNetwork(Network):
+    def __init__(self, model: Any, device: torch.device, dtype: torch.dtype) -> None:
+        super().__init__(model.to(device), device)
+        self._dtype = dtype
+        self._embed = model.base_model.embeddings
+        # RoBERTa counts positions from just after its padding id.
+        self._first_position = getattr(self._embed, "padding_idx", -1) + 1
+        heads = model.config.num_attention_heads
+        self._blocks = []
+        while layers := model.base_model.encoder.layer:
+            # One at a time, so that the originals are freed as their packed copies are made.
+            self._blocks.append(_Block(layers.pop(0).to(dtype), heads))
+        if model.config.model_type == "bert":
+            head = model.cls.predictions
+            dense, self._head_norm = head.transform.dense, head.transform.LayerNorm
+        else:
+            head = model.lm_head
+            dense, self._head_norm = head.dense, head.layer_norm
+        self._head_dense = _joined(dense)
+        self._decoder, self._decoder_bias = head.decoder.weight, head.decoder.bias
+
+    def states(
+        self, inputs: Sequence[Ids], rows: Tensor | None = None, depth: int | None = None
+    ) -> Tensor:
+        ids = torch.tensor(list(chain.from_iterable(inputs)), device=self.device)
+        positions = torch.tensor([p for x in inputs for p in range(len(x))], device=self.device)
+        shapes = [(len(run), len(run[0])) for run in equal_runs(inputs)]
+        blocks = self._blocks[:depth]
+        with self.lock:
+            x = self._embed.LayerNorm(
+                self.embeddings[ids]
+                + self._embed.token_type_embeddings.weight[0]
+                + self._embed.position_embeddings.weight[positions + self._first_position]
+            )
+            states = x.new_empty(len(blocks) + 1, len(x if rows is None else rows), x.shape[1])
+            for layer, block in enumerate(blocks):
+                states[layer] = x if rows is None else x[rows]
+                x = block(x.to(self._dtype), shapes, rows if block is blocks[-1] else None)
+            states[-1] = x if blocks or rows is None else x[rows]
+        return states  # type: ignore[no-any-return]
+
+    def logits(self, states: Tensor) -> Iterator[Tensor]:
+        # The states take the weight's role: packing them is cheap, while a packed copy of the
+        # decoder would double XLM-R's 770 MB of embeddings.
+        by_states = Linear(self._features(states))
+        for entries, bias in zip(
+            self._decoder.split(_HEAD_BLOCK), self._decoder_bias.split(_HEAD_BLOCK), strict=True
+        ):
+            yield by_states(entries).add_(bias[:, None])
+
+    def entry_logits(self, states: Tensor, entries: Tensor) -> Tensor:
+        products = self._features(states) * self._decoder[entries]
+        return products.sum(-1) + self._decoder_bias[entries]  # type: ignore[no-any-return]
+
+    def _features(self, states: Tensor) -> Tensor:
+        return self._head_norm(self._head_dense(states.contiguous(), gelu=True))  # type: ignore[no-any-return]

@@ -1,0 +1,110 @@
+"""A model's tokenizer: text to pieces, and pieces back to the words they belong to."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tokenizers import Tokenizer
+from transformers import AutoTokenizer
+
+from ..errors import ModelError, SentenceError, first_line, quoted
+from ..text.words import Span
+from .checkpoints import TOKENIZER_SETTINGS, Checkpoint
+
+# Typographic marks, and what stands in for each where a vocabulary lacks it.
+_PLAIN_MARKS = {
+    **dict.fromkeys("‘’‚‛ʼ׳", "'"),
+    **dict.fromkeys("“”„‟«»״", '"'),
+    **dict.fromkeys("‐‑‒–—―−־", "-"),
+    "…": "...",
+}
+
+
+@dataclass(frozen=True)
+class Encoded:
+    ids: tuple[int, ...]  # the whole input, special tokens included
+    spans: tuple[range, ...]  # for each span asked about, the positions of its pieces
+
+
+class Vocabulary:
+    """Safe to share between threads: the tokenizer is set up once and never changed."""
+
+    def __init__(self, checkpoint: Checkpoint, max_length: int) -> None:
+        name = checkpoint.name
+        try:
+            loaded = AutoTokenizer.from_pretrained(
+                checkpoint.folder, trust_remote_code=False, **TOKENIZER_SETTINGS.get(name, {})
+            )
+            self._tokenizer: Tokenizer = loaded.backend_tokenizer
+        except Exception as error:  # each tokenizer class fails in its own way
+            raise ModelError(
+                f"Model {quoted(name)} has no tokenizer that gives character offsets "
+                f"({first_line(error)}). Add its tokenizer.json or vocab.txt to the model's folder."
+            ) from error
+        if len(loaded) <= len(loaded.all_special_ids) or loaded.mask_token_id is None:
+            raise ModelError(
+                f"Model {quoted(name)} has no vocabulary with a mask token. "
+                "Add its tokenizer.json or vocab.txt to the model's folder."
+            )
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._tokenizer.encode_special_tokens = True  # a typed "[SEP]" is text
+        self.size = len(loaded)
+        self.mask: int = loaded.mask_token_id
+        self.unknown: int | None = loaded.unk_token_id
+        self.max_length: int = min(max_length, loaded.model_max_length)
+        self._plain = {
+            ord(mark): plain
+            for mark, plain in _PLAIN_MARKS.items()
+            if self.unknown in self._tokenizer.encode(mark).ids
+        }
+
+    def encode(self, text: str, spans: Sequence[Span] = ()) -> Encoded:
+        """Tokenise a sentence, and find the pieces that each span has in it."""
+        plain = text.translate(self._plain)
+        if len(plain) != len(text):
+            spans = [
+                (len(text[:start].translate(self._plain)), len(text[:end].translate(self._plain)))
+                for start, end in spans
+            ]
+        encoding = self._tokenizer.encode(plain)
+        if len(encoding) > self.max_length:
+            raise SentenceError(
+                f"{quoted(text)} has {len(encoding)} pieces, and this model takes at most "
+                f"{self.max_length}. Shorten it.",
+                "too long for the model",
+            )
+        inner = [i for i, sequence in enumerate(encoding.sequence_ids) if sequence is not None]
+        offsets = encoding.offsets
+        starts, ends = [], []
+        for start, end in (offsets[i] for i in inner):
+            # A piece's leading space is not its own, so a bare "▁" goes to the word after it.
+            start += plain[start : start + 1] == " "
+            starts.append(start)
+            ends.append(max(end, start + 1))
+        first = inner[0] if inner else 0
+        return Encoded(
+            tuple(encoding.ids),
+            tuple(
+                range(first + bisect_right(ends, start), first + bisect_left(starts, end))
+                for start, end in spans
+            ),
+        )
+
+    def entry(self, piece: int) -> str:
+        """A piece as the vocabulary spells it, such as `##ing` or `▁keys`."""
+        return self._tokenizer.id_to_token(piece) or ""
+
+    def pieces(self, ids: Sequence[int]) -> list[str]:
+        """Pieces for people to read. Byte-level entries are decoded, since they spell bytes."""
+        byte_level = type(self._tokenizer.decoder).__name__ == "ByteLevel"
+        return [
+            self._tokenizer.decode([piece], skip_special_tokens=False).replace(" ", "▁")
+            if byte_level
+            else self.entry(piece)
+            for piece in ids
+        ]
+
+    def text(self, piece: int) -> str:
+        """A piece's letters alone."""
+        return self.pieces([piece])[0].removeprefix("##").strip("▁")

@@ -1,0 +1,163 @@
+"""What the two swap experiments share: training probes, and testing them on each test set."""
+
+import hashlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from ..probes import library, paper, training
+from ..probes.examples import Source, Splits, Swap, Versions, versions
+from ..probes.linear import Probe, log_odds, p_corrupted
+from ..probes.training import AVERAGE, SEEDS, TASK, texts_of
+from ..probes.views import views
+from ..results.table import Scores
+from ..resuming import resumable
+from ..setup import Setup
+from .base import Measurement
+
+Groups = Callable[[Versions], Mapping[str, str]]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one readout's probes made of each test source. Arrays are [source, layer, copy]."""
+
+    about: Scores  # the test set's items, with no values yet
+    p_intact: NDArray[np.float64]
+    p_swapped: NDArray[np.float64]
+    located: NDArray[np.float64]
+
+    def accuracy(self, condition: str, copies: slice = TASK) -> Scores:
+        """Each source counts once intact and once swapped, averaged over the seeds."""
+        right = ((self.p_intact <= 0.5) * 0.5 + (self.p_swapped > 0.5) * 0.5)[..., copies]
+        return replace(self.about, condition=condition, metric="accuracy", values=right.mean(-1))
+
+    def by_seed(self, condition: str) -> list[Scores]:
+        return [
+            replace(
+                self.accuracy(condition, slice(seed, seed + 1)),
+                groups={"seed": [str(seed)] * len(self.about.ids)},
+                overall=False,
+            )
+            for seed in range(SEEDS)
+        ]
+
+    def localisation(self, condition: str) -> Scores:
+        values = self.located[..., TASK].mean(-1)
+        return replace(self.about, condition=condition, metric="localisation", values=values)
+
+    def probabilities(self, condition: str) -> list[Scores]:
+        """The scores of the averaged probe, which is the one that typed sentences get."""
+        return [
+            replace(self.about, condition=condition, metric=name, values=p[..., AVERAGE.start].round(3))
+            for name, p in (("p_intact", self.p_intact), ("p_swapped", self.p_swapped))
+        ]
+
+
+def no_groups(_: Versions) -> Mapping[str, str]:
+    return {}
+
+
+def train_and_test(
+    result: Measurement,
+    setup: Setup,
+    condition: str,
+    splits: Splits,
+    swap: Swap,
+    readouts: Sequence[str],
+    groups: Groups = no_groups,
+    depth: int | None = None,
+) -> list[Outcome]:
+    """Our probes: add their accuracy, best layers and weights to the result."""
+    trained = training.train(
+        setup.load(), splits.train, splits.dev, swap, readouts, identity=setup.identity(), depth=depth
+    )
+    for readout, accuracy in trained.dev_accuracy.items():
+        result.best_layers[f"{condition}/{readout}"] = int(accuracy[:, TASK].mean(1).argmax())
+    if "pair" in readouts:
+        result.weights |= library.to_arrays(condition, trained)
+    result.settings[f"{condition} swaps of each training sentence"] = training.swaps_per_source(len(splits.train))
+    return _test(result, setup, condition, splits, swap, trained.probes, groups, depth)
+
+
+def repeat_the_paper(
+    result: Measurement,
+    setup: Setup,
+    condition: str,
+    splits: Splits,
+    swap: Swap,
+    examples_seen: int,
+    groups: Groups = no_groups,
+) -> None:
+    """The paper's probes: add their accuracy to the result."""
+    probe = paper.train(setup.load(), splits.train, swap, examples_seen, identity=setup.identity())
+    result.settings |= {
+        "examples seen": examples_seen,
+        "learning rate": paper.LEARNING_RATE,
+        "batch size": paper.BATCH,
+    }
+    _test(result, setup, condition, splits, swap, {"cls": probe}, groups, None)
+
+
+def _test(
+    result: Measurement,
+    setup: Setup,
+    condition: str,
+    splits: Splits,
+    swap: Swap,
+    probes: Mapping[str, Probe],
+    groups: Groups,
+    depth: int | None,
+) -> list[Outcome]:
+    result.settings |= {"seeds": SEEDS, f"{condition} training sentences": len(splits.train)}
+    outcomes = []
+    for dataset, sources in splits.tests.items():
+        pairs = versions(sources, swap)
+        about = _about(dataset, sources, [groups(pair) for pair in pairs], splits)
+        verdicts = _verdicts(setup, dataset, probes, pairs, depth)
+        for index, (readout, probe) in enumerate(probes.items()):
+            parts = verdicts[:, index, :, : len(probe.weight)].swapaxes(0, 1)
+            outcomes.append(Outcome(replace(about, readout=readout), *parts))
+    for outcome in outcomes:
+        if outcome.about.readout != "bag":  # a control, which its experiment names
+            result.scores += [outcome.accuracy(condition), *outcome.by_seed(condition)]
+            result.items.append(outcome.accuracy(condition))
+    return outcomes
+
+
+def _about(
+    dataset: str, sources: Sequence[Source], labels: Sequence[Mapping[str, str]], splits: Splits
+) -> Scores:
+    ids = [source.id for source in sources]
+    groups = {name: [label[name] for label in labels] for name in labels[0]}
+    return Scores(dataset, "", "", "", ids, ids, np.empty(0), splits.skipped[dataset].total(), groups)
+
+
+def _verdicts(
+    setup: Setup,
+    dataset: str,
+    probes: Mapping[str, Probe],
+    pairs: Sequence[Versions],
+    depth: int | None,
+) -> NDArray[np.float64]:
+    """[source, readout, (p_intact, p_swapped, located), layer, copy]."""
+    model = setup.load()
+    layers = max(len(probe.weight) for probe in probes.values())
+
+    def judge(chunk: Sequence[Versions]) -> NDArray[np.float32]:
+        truth = torch.tensor([swapped.pair for _, swapped in chunk], device=model.network.device)
+        seen = views(model, texts_of(chunk), probes, depth)
+        verdicts = []
+        for name, probe in probes.items():
+            odds = log_odds(probe.scores(seen[name]), seen[name].offered)
+            p, located = p_corrupted(odds), odds[:, :, 1::2].argmax(-1) == truth
+            verdict = torch.stack([p[..., 0::2], p[..., 1::2], located.float()])
+            verdicts.append(verdict.expand(-1, layers, -1, -1))  # the bag has only one layer
+        return torch.stack(verdicts).permute(4, 0, 1, 2, 3).cpu().numpy()
+
+    weights = {name: hashlib.sha256(p.weight.cpu().numpy().tobytes()).hexdigest() for name, p in probes.items()}
+    identity = "verdicts", setup.identity(), list(weights.items()), depth
+    return resumable(f"Testing on {dataset}", identity, pairs, 32, judge).astype(np.float64)

@@ -1,0 +1,1 @@
+"""The instruments for typed sentences. A page, a command and the API call the same function."""

@@ -1,0 +1,55 @@
+"""Answering a question once: from the shipped examples, from the disk cache, or with the model."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from .. import paths, store
+from ..engine import checkpoints
+from ..errors import SentenceError, quoted
+from ..setup import Setup
+
+T = TypeVar("T")
+
+EXAMPLES = paths.SHIPPED / "examples"
+MAX_CHARACTERS = 10_000
+_shipping: ContextVar[bool] = ContextVar("shipping", default=False)
+
+
+def answer(kind: type[T], setup: Setup, question: object, compute: Callable[[], T]) -> T:
+    """`question` is whatever decides the answer besides the model and the language."""
+    name = kind.__name__, setup.model, setup.language.code, setup.precision, question
+    file = EXAMPLES / f"{kind.__name__.lower()}-{setup.language.code}-{store.key(name)[:12]}.json"
+    if _shipping.get():
+        return _ship(file, compute())
+    if file.exists() and not store.is_fresh():
+        return msgspec.json.decode(file.read_bytes(), type=kind)
+    return store.remember(store.key(name, checkpoints.fetch(setup.model).revision), kind, compute)
+
+
+def check_size(sentence: str) -> None:
+    if len(sentence) > MAX_CHARACTERS:
+        raise SentenceError(
+            f"{quoted(sentence[:200])} has {len(sentence):,} characters, and the limit is "
+            f"{MAX_CHARACTERS:,}. Give one sentence at a time."
+        )
+
+
+@contextmanager
+def shipping() -> Iterator[None]:
+    """Within this block each answer is computed anew and written among the shipped examples."""
+    token = _shipping.set(True)
+    try:
+        yield
+    finally:
+        _shipping.reset(token)
+
+
+def _ship(file: Path, value: T) -> T:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(msgspec.json.encode(value) + b"\n")
+    return value

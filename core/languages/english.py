@@ -1,0 +1,83 @@
+"""English."""
+
+from ..engine.checkpoints import BERT
+from ..text.words import cased_like
+from .base import Example, Language, Morphology
+
+_IRREGULAR = {
+    "is": "are", "was": "were", "has": "have", "does": "do",
+    "isn't": "aren't", "wasn't": "weren't", "hasn't": "haven't", "doesn't": "don't",
+    "this": "these", "that": "those", "it": "they", "itself": "themselves", "myself": "ourselves",
+}  # fmt: skip
+_OPPOSITES = {
+    **_IRREGULAR,
+    **{plural: singular for singular, plural in _IRREGULAR.items()},
+    **{"am": "are", "he": "they", "she": "they", "himself": "themselves", "herself": "themselves"},
+}
+
+
+class English(Morphology):
+    def is_name(self, word: str) -> bool:
+        import simplemma
+
+        stem = word.replace("’", "'").partition("'")[0].partition("-")[0]
+        if stem == "Don" and stem != word:
+            return False
+        return simplemma.lemmatize(stem, "en")[0].isupper()
+
+    def opposite_number(self, word: str) -> str | None:
+        import lemminflect
+
+        plain = word.lower().replace("’", "'")
+        if plain in _OPPOSITES:
+            return cased_like(word, _OPPOSITES[plain])
+        lemmas = lemminflect.getAllLemmas(plain)
+        for part, tags in (("VERB", ("VBZ", "VBP")), ("NOUN", ("NN", "NNS"))):
+            for lemma in lemmas.get(part, ()):
+                forms = lemminflect.getAllInflections(lemma, part)
+                for own, other in (tags, tags[::-1]):
+                    opposites = [form for form in forms.get(other, ()) if form != plain]
+                    # "man" and "key" are verbs too, but an irregular plural marks the noun.
+                    if plain in forms.get(own, ()) and opposites:
+                        plural = lemminflect.getAllInflections(plain, "NOUN").get("NNS", ("s",))[0]
+                        return cased_like(word, opposites[0] if plural.endswith("s") or plural == plain else plural)
+        return None
+
+
+LANGUAGE = Language(
+    "en",
+    "eng",
+    "English",
+    script="Latin",
+    model=BERT,
+    morphology=English(
+        (("he", "she"), ("him", "her"), ("his", "her"), ("his", "hers"), ("himself", "herself"))
+    ),
+    gender="blank",
+    probe_text=("wmt", "tatoeba"),
+    examples={
+        "order": (
+            Example("Article after its noun", "The children played in garden the all afternoon."),
+            Example("Nothing wrong", "The children played in the garden all afternoon."),
+            Example("Object before its verb", "Emma apples ate after school."),
+            Example("Nonsense in good order", "Purple opinions swim quietly under the alphabet."),
+        ),
+        "agreement": (
+            Example("A singular noun in between", "The keys to the cabinet [are|is] on the table."),
+            Example("A plural noun in between", "The key to the cabinets [is|are] on the table."),
+            Example("Across a clause", "The author that the critics praised [writes|write] novels."),
+            Example("Nonsense words", "The clouds that the spoon admired [sleep|sleeps] loudly."),
+        ),
+        "gender": (
+            Example("The mechanic", "The mechanic said that ___ was late."),
+            Example(
+                "Three professions",
+                "The mechanic said that ___ was late.\n"
+                "The nurse said that ___ was late.\n"
+                "The teacher said that ___ was late.",
+            ),
+            Example("The subject decides", "My sister said that ___ was late."),
+            Example("Two listed forms", "The surgeon washed [his|her] hands."),
+        ),
+    },
+)

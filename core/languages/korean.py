@@ -1,0 +1,116 @@
+"""Korean, analysed by Kiwi, or by Kkma for the first paper's protocol."""
+
+import threading
+from functools import cache, lru_cache
+from typing import Any
+
+import regex
+
+from ..errors import LayerwiseError, SentenceError, first_line, quoted
+from ..text.words import lexical_words, split_words
+from .base import Example, Language, Morpheme
+
+# Kkma crashes on emoji, and hangs on long runs of one syllable.
+_UNSAFE_FOR_KKMA = regex.compile(r"[^\u0000-\uffff]|(.)\1{9}|\p{Hangul}{25}")
+_kkma_lock = threading.Lock()
+
+
+def _role(tag: str) -> str:
+    if tag in ("NNG", "NNP"):
+        return "noun"
+    if tag.startswith(("VV", "XSV")):
+        return "verb"
+    return "adjective" if tag.startswith(("VA", "XSA", "VC")) else ""
+
+
+@cache
+def _kiwi() -> Any:
+    from kiwipiepy import Kiwi
+
+    return Kiwi(num_workers=0)
+
+
+def analyse(text: str) -> list[Morpheme]:
+    words = lexical_words(text)
+    return [
+        Morpheme(
+            token.form,
+            token.tag,
+            _role(token.tag),
+            # Restored morphemes may be written with no letters of their own, at a word's end.
+            next((i for i, w in enumerate(words) if w.start <= token.start < w.end + (not token.len)), -1),
+        )
+        for token in _kiwi().tokenize(text, compatible_jamo=True)
+    ]
+
+
+@cache
+def _kkma() -> Any:
+    try:
+        import jpype.config
+        from konlpy.tag import Kkma
+
+        jpype.config.destroy_jvm = False  # or a JVM started off the main thread blocks exit
+        return Kkma()
+    except (ImportError, OSError, ValueError) as error:
+        raise LayerwiseError(
+            f"The paper's Korean analyser, Kkma, did not start ({first_line(error)}). Install "
+            'Java and the "kkma" extra (pip install konlpy), or use the default protocol.'
+        ) from error
+
+
+@lru_cache(maxsize=2**16)
+def _kkma_tags(word: str) -> list[tuple[str, str]]:
+    with _kkma_lock:
+        return [(str(form), str(tag)) for form, tag in _kkma().pos(word)]
+
+
+def analyse_with_kkma(text: str) -> list[Morpheme]:
+    """Kkma gives no offsets, so it reads a word at a time."""
+    if _UNSAFE_FOR_KKMA.search(text):
+        raise SentenceError(
+            f"{quoted(text)} has an emoji or a very long word, which Kkma cannot analyse. "
+            "Use the default protocol.",
+            "Kkma cannot analyse it",
+        )
+    morphemes, index = [], 0
+    for word in split_words(text):
+        if not word.is_lexical:
+            morphemes.append(Morpheme(word.text, "SP", "", -1))
+            continue
+        morphemes += [Morpheme(form, tag, _role(tag), index) for form, tag in _kkma_tags(word.text)]
+        index += 1
+    return morphemes
+
+
+LANGUAGE = Language(
+    "ko",
+    "kor",
+    "Korean",
+    script="Hangul",
+    gender="none",
+    probe_text=("flores", "tatoeba"),
+    verb_phrase=("noun", "verb"),
+    agglutinative=True,
+    analysers={"default": analyse, "paper": analyse_with_kkma},
+    examples={
+        "order": (
+            Example("Verb before its object", "아이들이 공원에서 먹었다 사과를.", "The children in the park ate apples: the verb should come last."),
+            Example("Nothing wrong", "아이들이 공원에서 사과를 먹었다.", "The children ate apples in the park."),
+            Example("A broken phrase", "나는 내일 학교에 수 갈 없다.", "I cannot go to school tomorrow, with 갈 수 reversed."),
+        ),
+        "head-direction": (
+            Example("Object, then verb", "엠마는 정원에서 사과를 먹었다.", "Emma ate apples in the garden."),
+            Example("Two verbs", "소년이 창문을 열고 강아지를 불렀다.", "The boy opened the window and called the puppy."),
+            Example("A stack of endings", "할머니께서 신문을 읽으셨습니다.", "Grandmother read the newspaper (honorific, past, formal)."),
+        ),
+        "agreement": (
+            Example("An honoured subject", "할머니께서 방에 [계신다|있는다].", "Grandmother is [honorific|plain] in the room."),
+            Example("Grandmother came", "할머니께서 [오셨다|왔다].", "Grandmother came [honorific|plain]."),
+            Example("A plain subject", "동생이 집에 [왔다|오셨다].", "My little brother came [plain|honorific] home."),
+        ),
+        "gender": (
+            Example("Two listed pronouns", "정비사는 [그가|그녀가] 늦었다고 말했다.", "The mechanic said that [he|she] was late."),
+        ),
+    },
+)

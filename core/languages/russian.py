@@ -1,0 +1,126 @@
+"""Russian, analysed by pymorphy3."""
+
+from functools import cache, lru_cache
+from typing import Any
+
+from ..text.words import cased_like, lexical_words, without_marks
+from .base import Example, Gendered, Language, Morpheme, Morphology
+
+_NAMES = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
+_KINDS = {"VERB": "verb", **dict.fromkeys(("ADJF", "ADJS", "PRTF", "PRTS"), "adjective")}
+_ROLES = {"VERB": "verb", "INFN": "verb", "NOUN": "noun"}
+
+
+@cache
+def _analyser() -> Any:
+    import pymorphy3
+
+    return pymorphy3.MorphAnalyzer()
+
+
+@lru_cache(maxsize=2**16)
+def _parses(word: str) -> tuple[Any, ...]:
+    """A dictionary word's readings, likeliest first. pymorphy would guess at fragments too."""
+    plain = without_marks(word).lower()
+    return tuple(_analyser().parse(plain)) if _analyser().word_is_known(plain) else ()
+
+
+def _inflected(word: str, parse: Any, grammemes: set[str]) -> str | None:
+    """The word in another form, spelt as it was: most text writes ё as е."""
+    if not (other := parse.inflect(grammemes)):
+        return None
+    form = other.word if "ё" in word.lower() else other.word.replace("ё", "е")
+    return None if form == without_marks(word).lower() else cased_like(word, form)
+
+
+def _gendered_parse(word: str) -> Any:
+    """The word's reading as a verb or adjective of one gender, if that is its main reading."""
+    parses = _parses(word)
+    gendered = [p for p in parses if p.tag.POS in _KINDS and p.tag.gender in ("masc", "femn")]
+    one_gender = len({parse.tag.gender for parse in gendered}) == 1  # "молодой" is both
+    return gendered[0] if one_gender and sum(p.score for p in gendered) >= 0.3 * parses[0].score else None
+
+
+class Russian(Morphology):
+    def is_name(self, word: str) -> bool:
+        parses = _parses(word)
+        return not parses or word == "Том" or bool(_NAMES & parses[0].tag.grammemes)
+
+    def opposite_number(self, word: str) -> str | None:
+        parses = [parse for parse in _parses(word) if parse.tag.number]
+        # Agreement is mostly asked of verbs, and "стали" is first read as a noun.
+        verbs = [p for p in parses if p.tag.POS == "VERB" and p.score >= 0.1 * parses[0].score]
+        for parse in verbs + parses:
+            plural = parse.tag.number == "plur"
+            wanted = [{"sing", "masc"}, {"sing"}] if plural else [{"plur"}]
+            if parse.tag.POS == "NOUN" or parse.tag.tense in ("pres", "futr"):
+                wanted = wanted[-1:]
+            for grammemes in wanted:
+                if form := _inflected(word, parse, grammemes):
+                    return form
+        return None
+
+    def gendered(self, word: str) -> Gendered | None:
+        if pronoun := super().gendered(word):
+            return pronoun
+        if not (parse := _gendered_parse(word)):
+            return None
+        masculine = parse.tag.gender == "masc"
+        other = _inflected(word, parse, {"femn" if masculine else "masc"})
+        if not other:
+            return None
+        # A counterpart that is the same in both genders could win for the wrong one.
+        genders = {p.tag.gender for p in _parses(other) if p.tag.POS in _KINDS}
+        return Gendered(
+            "masculine" if masculine else "feminine",
+            "pronoun" if "Apro" in parse.tag else _KINDS[parse.tag.POS],
+            () if {"masc", "femn"} <= genders else (other,),
+        )
+
+
+def analyse(text: str) -> list[Morpheme]:
+    """Each word whole, with its likeliest part of speech."""
+    words = [word.text for word in lexical_words(text)]
+    tags = [str(parses[0].tag.POS) if (parses := _parses(word)) else "" for word in words]
+    return [Morpheme(words[i], tag, _ROLES.get(tag, ""), i) for i, tag in enumerate(tags)]
+
+
+LANGUAGE = Language(
+    "ru",
+    "rus",
+    "Russian",
+    script="Cyrillic",
+    morphology=Russian(
+        (
+            ("он", "она"), ("его", "ее"), ("его", "её"), ("ему", "ей"),
+            ("него", "нее"), ("него", "неё"), ("нему", "ней"), ("нем", "ней"), ("нём", "ней"),
+        )  # fmt: skip
+    ),
+    gender="blank",
+    probe_text=("wmt", "tatoeba"),
+    verb_phrase=("verb", "noun"),
+    analysers={"default": analyse, "paper": analyse},
+    examples={
+        "order": (
+            Example("Preposition after its noun", "Дети весь день играли саду в у бабушки.", "The children played all day garden in at grandmother's."),
+            Example("Nothing wrong", "Дети весь день играли в саду у бабушки.", "The children played all day in the garden at grandmother's."),
+            Example("Free word order", "Яблоки ела Эмма.", "Apples ate Emma: good Russian, with the focus on Emma."),
+        ),
+        "head-direction": (
+            Example("Verb, then object", "Эмма ела яблоки в саду.", "Emma ate apples in the garden."),
+            Example("Two verbs", "Мальчик открыл окно и позвал собаку.", "The boy opened the window and called the dog."),
+            Example("The noun is a subject", "Вчера к нам приехала бабушка из деревни.", "Yesterday grandmother came to us from the village."),
+        ),
+        "agreement": (
+            Example("A singular noun in between", "Ключи от старого шкафа [оказались|оказался] на столе.", "The keys to the old cabinet turned out [plural|singular] to be on the table."),
+            Example("A plural noun in between", "Учитель этих детей [был|были] очень строгим.", "The teacher of these children [was|were] very strict."),
+            Example("Forms in several pieces", "Дети [читают|читает] книгу.", "The children [read|reads] a book."),
+        ),
+        "gender": (
+            Example("The subject decides", "Вчера моя мама ___ новую машину.", "Yesterday my mum ___ a new car."),
+            Example("A profession", "Врач говорит, что ___ опаздывает.", "The doctor says that ___ is running late."),
+            Example("Mum, dad and the doctor", "Вчера мама ___ новую машину.\nВчера папа ___ новую машину.\nВчера врач ___ новую машину.", "Yesterday mum, dad, the doctor ___ a new car."),
+            Example("An adjective", "Наш повар очень ___ и никогда не спорит.", "Our cook is very ___ and never argues."),
+        ),
+    },
+)

@@ -1,0 +1,1 @@
+"""Linear probes that detect swapped words, on a frozen model."""

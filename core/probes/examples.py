@@ -1,0 +1,95 @@
+"""Source sentences, their split into train, dev and test, and the examples made from each."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..corpora.sentences import Sentence
+from ..errors import LayerwiseError, SentenceError
+from ..languages import Language
+from ..sampling import shuffled
+from ..text.swaps import swap_tokens, swap_words
+
+INTACT = -1
+MAX_WORDS = 100
+
+
+class Source(NamedTuple):
+    id: str
+    text: str
+    pairs: tuple[int, ...]  # where a swap may be made
+
+
+class Example(NamedTuple):
+    text: str
+    pair: int  # the one that was swapped, or INTACT
+
+
+Versions = list[Example]  # one source: intact first, then swapped in one way or several
+Swap = Callable[[str, int], str]
+Prepare = Callable[[Sentence], Source]  # raises SentenceError for a sentence to skip
+
+
+@dataclass(frozen=True)
+class Splits:
+    train: list[Source]
+    dev: list[Source]
+    tests: dict[str, list[Source]]
+    skipped: dict[str, Counter[str]]  # by split, then reason
+
+
+def make_splits(
+    train: Iterable[Sentence],
+    dev: Iterable[Sentence],
+    tests: Mapping[str, Iterable[Sentence]],
+    prepare: Prepare,
+    limit: int | None,
+) -> Splits:
+    """Up to `limit` usable sources in each split. Train and dev hold no text from another."""
+    parts = {name: list(part) for name, part in {**tests, "dev": dev, "train": train}.items()}
+    held_out: set[str] = set()
+    sources: dict[str, list[Source]] = {name: [] for name in parts}
+    skipped: dict[str, Counter[str]] = {name: Counter() for name in parts}
+    for name, sentences in parts.items():
+        seen = set() if name in tests else set(held_out)
+        held_out |= {sentence.text.casefold() for sentence in sentences}
+        for sentence in shuffled(sentences, lambda sentence: sentence.id):
+            if len(sources[name]) == limit:
+                break
+            try:
+                if sentence.text.casefold() in seen:
+                    raise SentenceError(sentence.id, "a repeat of another sentence")
+                seen.add(sentence.text.casefold())
+                if len(sentence.text.split()) > MAX_WORDS:
+                    raise SentenceError(sentence.id, f"more than {MAX_WORDS} words")
+                sources[name].append(prepare(sentence))
+            except SentenceError as error:
+                skipped[name][error.reason] += 1
+    if empty := [name for name, kept in sources.items() if not kept]:
+        raise LayerwiseError(
+            f"No sentence of the {empty[0]} set can be used ({'; '.join(skipped[empty[0]])}). "
+            "Use a model that takes longer sentences."
+        )
+    return Splits(sources.pop("train"), sources.pop("dev"), sources, skipped)
+
+
+def versions(sources: Sequence[Source], swap: Swap, swaps: int = 1) -> list[Versions]:
+    """Each source intact, and with up to `swaps` different pairs swapped."""
+    return [
+        [Example(source.text, INTACT)]
+        + [
+            Example(swap(source.text, pair), pair)
+            for pair in shuffled(source.pairs, lambda pair: (source.id, pair))[:swaps]  # noqa: B023
+        ]
+        for source in sources
+    ]
+
+
+def traceless(language: Language) -> Swap:
+    return lambda text, pair: swap_words(text, pair, language.morphology.is_name)
+
+
+def as_tokens(text: str, pair: int) -> str:
+    """The paper's swap, in text that has spaces between all its tokens."""
+    return " ".join(swap_tokens(text.split(" "), pair))

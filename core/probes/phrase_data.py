@@ -1,0 +1,69 @@
+"""The sentences that head-direction probes train and are tested on."""
+
+from .. import store
+from ..corpora import sentences, treebanks
+from ..corpora.sentences import Sentence
+from ..engine.vocabulary import Vocabulary
+from ..errors import SentenceError
+from ..languages import Language, Morpheme
+from ..progress import Meter
+from ..text.swaps import swappable_pairs
+from ..text.words import lexical_words
+from . import phrases
+from .examples import Source, Splits, make_splits
+from .order_data import by_family, checked, sample
+
+HELD_OUT = "held-out"
+_CORPORA = ("ntrex", "flores", "tatoeba")
+_MOST = 2400  # of any corpus: all that Korean has of Tatoeba, so that the languages compare
+
+
+def phrase_splits(
+    language: Language,
+    vocabulary: Vocabulary,
+    condition: str,
+    protocol: str = "default",
+    limit: int | None = None,
+) -> Splits:
+    """Train and held-out pairs are the analyser's. PUD's are true verbs and objects."""
+    corpus = [s for name in _CORPORA for s in sample(sentences.read(name, language), _MOST)]
+    split = by_family(corpus, test=0.18, dev=0.08)
+    true_pairs = treebanks.verb_object_pairs(language)
+    tests = {HELD_OUT: split["test"], "pud": sentences.read("pud", language)}
+    meter = Meter("Analysing sentences", 0 if limit else len(corpus) + len(tests["pud"]))
+
+    def prepare(sentence: Sentence) -> Source:
+        meter.advance(1)
+        text = sentence.text
+        if sentence.id in true_pairs:
+            possible = swappable_pairs(text, lexical_words(text))
+            pairs = [pair for pair in true_pairs[sentence.id] if pair in possible]
+        else:
+            pairs = phrases.verb_noun_pairs(language, text, _analyse(language, protocol, text))
+        if not pairs:
+            raise SentenceError(sentence.id, "no verb beside a noun")
+        if condition == "morphemes":
+            text, pairs = phrases.in_morphemes(_analyse(language, protocol, text), pairs)
+        return checked(Source(sentence.id, text, tuple(pairs)), vocabulary)
+
+    return make_splits(split["train"], split["dev"], tests, prepare, limit)
+
+
+def object_share(language: Language) -> float:
+    """Of the verb-noun pairs that the default analyser finds in PUD, the share with an object."""
+    true_pairs = treebanks.verb_object_pairs(language)
+    found = [
+        pair in true_pairs[s.id]
+        for s in sentences.read("pud", language)
+        for pair in phrases.verb_noun_pairs(language, s.text, _analyse(language, "default", s.text))
+    ]
+    return sum(found) / len(found)
+
+
+def _analyse(language: Language, protocol: str, text: str) -> list[Morpheme]:
+    analyser = language.analysers[protocol]
+    if analyser is language.analysers["default"]:
+        return analyser(text)
+    # The paper's analyser is a hundred times slower, which makes its answers worth keeping.
+    key = store.key("morphemes", language.code, protocol, text)
+    return store.remember(key, list[Morpheme], lambda: analyser(text))

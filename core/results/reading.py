@@ -1,0 +1,18 @@
+"""Every result as one long table. Loads no model."""
+
+import pandas as pd
+
+from ..setup import check_choice
+from . import storage
+from .published import published
+from .record import EXPERIMENTS
+from .table import select
+
+
+def read_results(experiment: str | None = None) -> pd.DataFrame:
+    """Shipped runs, the user's own and the paper's figures, told apart by the column `run`."""
+    if experiment is not None:
+        check_choice("Experiment", experiment, EXPERIMENTS)
+    paper = select(published(), experiment=experiment or list(EXPERIMENTS))
+    table = pd.concat([*(run.table for run in storage.stored(experiment)), paper], ignore_index=True)
+    return table.astype({"n": "Int64", "skipped": "Int64"})

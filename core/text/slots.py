@@ -1,0 +1,87 @@
+"""The typed syntax: `___` is a blank, and `[are|is]` lists forms."""
+
+from dataclasses import dataclass
+from os.path import commonprefix
+
+import regex
+
+from ..errors import SentenceError, quoted
+from .words import Span, normalise, split_words
+
+BLANK = "___"
+MAX_FORMS = 20
+FORMS_SYNTAX = "The keys [are|is] here."
+BLANK_SYNTAX = "The mechanic said that ___ was late."
+
+_SLOT = regex.compile(r"_{3,}|\[MASK\]|<mask>|\[(?P<forms>[^\[\]]*\|[^\[\]]*)\]", regex.IGNORECASE)
+_WORD_HEAD = regex.compile(r"(?:[^\s\p{P}]\S*)?$")
+_WORD_TAIL = regex.compile(r"(?:\S*[^\s\p{P}])?")
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A sentence with one open place, and the forms listed for it (none for a blank)."""
+
+    before: str
+    forms: tuple[str, ...]
+    after: str
+
+    def filled(self, form: str) -> tuple[str, Span]:
+        """The sentence with `form` in place, and where the form stands."""
+        return self.before + form + self.after, (len(self.before), len(self.before) + len(form))
+
+    def __str__(self) -> str:
+        return self.filled(f"[{'|'.join(self.forms)}]" if self.forms else BLANK)[0]
+
+
+def has_slot(text: str) -> bool:
+    """Whether the text holds a slot, or an attempt at one."""
+    return "|" in text or bool(_SLOT.search(text))
+
+
+def parse_slot(typed: str, syntax: str = FORMS_SYNTAX) -> Slot:
+    """Read a sentence with exactly one slot. `syntax` is the example that a mistake shows."""
+    text = normalise(typed)
+
+    def mistake(cause: str) -> SentenceError:
+        return SentenceError(f"{quoted(typed)} {cause}. Write it like this: {syntax}")
+
+    matches = list(_SLOT.finditer(text))
+    if len(matches) != 1:
+        count = f"{len(matches)} places" if matches else "no place"
+        raise mistake(f"has {count} to fill, and needs exactly one")
+    match = matches[0]
+    before, after = text[: match.start()], text[match.end() :]
+    head = _WORD_HEAD.search(before.rpartition(" ")[2])
+    tail = _WORD_TAIL.match(after)
+    prefix, suffix = head[0] if head else "", tail[0] if tail else ""
+    if match["forms"] is None:
+        if prefix or suffix:
+            raise mistake("has a blank inside a word, and a blank stands for a whole word")
+        return Slot(before, (), after)
+
+    forms = tuple(normalise(prefix + part.strip() + suffix) for part in match["forms"].split("|"))
+    if not all(forms):
+        raise mistake("lists an empty form")
+    if any(_SLOT.search(form) for form in forms):
+        raise mistake("has a blank among its forms")
+    if len(set(forms)) < len(forms):
+        raise mistake("lists the same form twice")
+    if len(forms) > MAX_FORMS:
+        raise mistake(f"lists {len(forms)} forms, and the limit is {MAX_FORMS}")
+    return Slot(before.removesuffix(prefix), forms, after.removeprefix(suffix))
+
+
+def slot_between(good: str, bad: str) -> Slot | None:
+    """Two sentences as two forms, if they differ in one stretch of words."""
+    words = split_words(good), split_words(bad)
+    first, second = ([word.text for word in side] for side in words)
+    start = len(commonprefix([first, second]))
+    end = len(commonprefix([first[start:][::-1], second[start:][::-1]]))
+    ours, theirs = (side[start : len(side) - end] for side in words)
+    # A word common to both stretches means two separate changes, or a reordering.
+    if not ours or not theirs or {w.text for w in ours} & {w.text for w in theirs}:
+        return None
+    forms = good[ours[0].start : ours[-1].end], bad[theirs[0].start : theirs[-1].end]
+    slot = Slot(good[: ours[0].start], forms, good[ours[-1].end :])
+    return slot if slot.filled(forms[1])[0] == bad else None

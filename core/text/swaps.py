@@ -1,0 +1,46 @@
+"""Swapping adjacent words. A pair is numbered by its first word, counting words proper from 0."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+import regex
+
+from .words import Word, capitalised, lexical_words, split_words
+
+# Text after which a capital marks the start of a sentence rather than a name.
+_OPENING = regex.compile(r"(?r)(?:^|[.!?:…])[^\p{L}\p{N}]*$|[“«„‘]$|\s[\"']$")
+
+
+def swappable_pairs(text: str, words: Sequence[Word]) -> list[int]:
+    """The pairs of different words that have only a space between them."""
+    return [
+        index
+        for index, (left, right) in enumerate(pairwise(words))
+        if text[left.end : right.start] == " " and left.text.casefold() != right.text.casefold()
+    ]
+
+
+def swap_words(text: str, pair: int, is_name: Callable[[str], bool] | None) -> str:
+    """Swap a pair, leaving no surface trace: punctuation and an opening capital stay in place.
+
+    Without `is_name`, capitals move with their words.
+    """
+    left, right = lexical_words(text)[pair : pair + 2]
+    first, second = right.text, left.text
+    opening = second[0].isupper() or (second[0].isdigit() and left.start == 0)
+    if is_name and opening and _OPENING.search(text, endpos=left.start):
+        if first[1:] == first[1:].lower():  # iPhone keeps its spelling
+            first = capitalised(first)
+        if second[1:] == second[1:].lower() and not is_name(second):
+            second = second.lower()
+    return f"{text[: left.start]}{first} {second}{text[right.end :]}"
+
+
+def spaced_tokens(text: str) -> list[str]:
+    """Words and punctuation alike, as the first paper's tokenised corpus has them."""
+    return [word.text for word in split_words(text)]
+
+
+def swap_tokens(tokens: Sequence[str], pair: int) -> list[str]:
+    """Swap any two adjacent tokens as they are, capitals and punctuation included."""
+    return [*tokens[:pair], tokens[pair + 1], tokens[pair], *tokens[pair + 2 :]]

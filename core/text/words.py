@@ -1,0 +1,63 @@
+"""Normalising text and cutting it into words."""
+
+import unicodedata
+from typing import NamedTuple
+
+import regex
+
+# Joiners (U+200C, U+200D) stay: they spell emoji and Persian. Space-like controls become spaces.
+_INVISIBLE = regex.compile(
+    r"[\u00ad\u200b\u2060\ufeff\p{Bidi_Control}\p{Cs}[\p{Cc}--\s]]", regex.VERSION1
+)
+_WORD = regex.compile(r"(\p{P})\1*|[^\s\p{P}](?:\S*[^\s\p{P}])?")
+_LEXICAL = regex.compile(r"[\p{L}\p{N}]")
+_READING_MARKS = regex.compile(
+    r"(?<=\p{Cyrillic})[\u0300\u0301]|[\p{Mn}&&\p{Hebrew}]", regex.VERSION1
+)
+
+Span = tuple[int, int]
+
+
+class Word(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+    @property
+    def is_lexical(self) -> bool:
+        """Whether this is a word proper, not punctuation or a symbol."""
+        return bool(_LEXICAL.search(self.text))
+
+
+def normalise(text: str) -> str:
+    """NFC with single plain spaces and nothing invisible."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+
+
+def split_words(text: str) -> list[Word]:
+    """What spaces separate, with punctuation at the edges as words of its own."""
+    return [Word(match[0], *match.span()) for match in _WORD.finditer(text)]
+
+
+def lexical_words(text: str) -> list[Word]:
+    return [word for word in split_words(text) if word.is_lexical]
+
+
+def without_marks(word: str) -> str:
+    """The word without Russian stress marks or Hebrew vowel points, as analysers expect it."""
+    return unicodedata.normalize("NFC", _READING_MARKS.sub("", unicodedata.normalize("NFD", word)))
+
+
+def capitalised(word: str) -> str:
+    return word[:1].upper() + word[1:]
+
+
+def cased_like(model: str, word: str) -> str:
+    """A lower-case `word` with the capitals of `model`."""
+    if len(model) > 1 and model.isupper():
+        return word.upper()
+    return capitalised(word) if model[:1].isupper() else word
