@@ -8,7 +8,7 @@ _FORMULA = ("=", "+", "-", "@", "\t", "\r")
 def to_csv(table: pd.DataFrame) -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     texts = table.select_dtypes(include=["str", "object"])
-    safe = {name: texts[name].map(_as_text, na_action="ignore") for name in texts}
+    safe = {name: texts[name].map(_as_text, na_action="ignore") for name in texts.columns}
     return table.assign(**safe).to_csv(index=False, lineterminator="\n")
 
 

@@ -12,12 +12,14 @@ from .instruments.agreement import agreement
 from .instruments.gender import gender
 from .instruments.head_direction import head_direction
 from .instruments.order import order
+from .options import PROTOCOLS
 from .results import storage
 from .results.record import Request
-from .setup import PROTOCOLS
 
 _ENGLISH, _MULTILINGUAL = (BERT, BERT_UNCASED), (XLM_R, MBERT)
-_AGREEMENT = [(m, "en") for m in _ENGLISH] + [(m, x) for x in ("ru", "he", "it") for m in _MULTILINGUAL]
+_AGREEMENT = [(m, "en") for m in _ENGLISH] + [
+    (m, x) for x in ("ru", "he", "it") for m in _MULTILINGUAL
+]
 # Probes read a million pieces a run and keep only decisions, so they use bfloat16.
 _probes = partial(Request, precision="fast")
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from ..errors import LayerwiseError
+from ..options import PRECISIONS, PROTOCOLS
 from ..results.record import EXPERIMENTS, SCORINGS
-from ..setup import PRECISIONS, PROTOCOLS
 from . import commands, serve
 from .output import FORMATS
 
@@ -23,7 +23,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         "With no command, opens the app.",
     )
     parser.add_argument("--port", type=int, help="the app's port (default: 8501 or the next free)")
-    parser.add_argument("--no-browser", action="store_true", help="start the app without opening it")
+    parser.add_argument(
+        "--no-browser", action="store_true", help="start the app without opening it"
+    )
     _add_device(parser, default=None)
     parser.set_defaults(command=serve.serve)
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
@@ -80,7 +82,9 @@ def _add_common(parser: argparse.ArgumentParser, lang: str, with_protocol: bool)
 
 
 def _add_device(parser: argparse.ArgumentParser, default: str | None = argparse.SUPPRESS) -> None:
-    parser.add_argument("--device", default=default, help="cuda, mps or cpu (default: the best here)")
+    parser.add_argument(
+        "--device", default=default, help="cuda, mps or cpu (default: the best here)"
+    )
 
 
 def _add_format(parser: argparse.ArgumentParser) -> None:

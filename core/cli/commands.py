@@ -60,7 +60,9 @@ def gender(args: Namespace) -> None:
 
 def run(args: Namespace) -> None:
     names = ("protocol", "dataset", "scoring", "limit", "fresh")
-    result = experiments.run(args.experiment, **_common(args), **{n: getattr(args, n) for n in names})
+    result = experiments.run(
+        args.experiment, **_common(args), **{n: getattr(args, n) for n in names}
+    )
     write(result.table, args.format)
     for part, reasons in result.record.skipped.items():
         for reason, count in reasons.items():
@@ -76,7 +78,9 @@ def results(args: Namespace) -> None:
     for column, value in wanted.items():
         if select(table, **{column: value}).empty:
             found = ", ".join(sorted(set(table[column]) - {""})[:12])
-            raise LayerwiseError(f"No result has the {column} {quoted(value)}. Use one of: {found}.")
+            raise LayerwiseError(
+                f"No result has the {column} {quoted(value)}. Use one of: {found}."
+            )
         table = select(table, **{column: value})
     write(table, args.format)
 
@@ -109,4 +113,7 @@ def _write_answers(args: Namespace, answers: list[Any]) -> None:
 
 def _note_unknown(seen: Seen) -> None:
     if seen.unknown:
-        note(f"The model cannot read {quoted(' '.join(seen.unknown))}. It saw: {' '.join(seen.pieces)}")
+        note(
+            f"The model cannot read {quoted(' '.join(seen.unknown))}. It saw: "
+            f"{' '.join(seen.pieces)}"
+        )

@@ -64,4 +64,9 @@ class ProgressLine:
         if update.label == self._label and now - self._shown < (0.1 if terminal else _LOG_SECONDS):
             return
         self._label, self._shown = update.label, now
-        print(f"{_CLEAR_LINE}{update}" if terminal else f"{update}\n", end="", file=sys.stderr, flush=True)
+        print(
+            f"{_CLEAR_LINE}{update}" if terminal else f"{update}\n",
+            end="",
+            file=sys.stderr,
+            flush=True,
+        )

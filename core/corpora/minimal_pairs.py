@@ -38,7 +38,9 @@ def available(language: Language) -> list[str]:
 def read(dataset: str, language: Language, protocol: str = "default") -> list[Pair]:
     if dataset not in (names := available(language)):
         remedy = f"Use {' or '.join(names)}." if names else "Use the language en, ru, he or it."
-        raise LayerwiseError(f"There is no agreement set {quoted(dataset)} for {language.name}. {remedy}")
+        raise LayerwiseError(
+            f"There is no agreement set {quoted(dataset)} for {language.name}. {remedy}"
+        )
     if dataset == "gulordava":
         return _gulordava(language, as_published=protocol == "paper")
     return _blimp() if dataset == "blimp" else _rublimp()

@@ -20,9 +20,12 @@ def verb_object_pairs(language: Language) -> dict[str, list[int]]:
             words = _word_numbers(text, [normalise(token["form"]) for token in tokens])
             pairs = []
             for (left, first), (right, second) in pairwise(zip(tokens, words, strict=True)):
-                verb, noun = (left, right) if language.verb_phrase == ("verb", "noun") else (right, left)
+                verb, noun = (
+                    (left, right) if language.verb_phrase == ("verb", "noun") else (right, left)
+                )
+                # Not by part of speech: Korean PUD tags many verbs as the nouns they are built on.
                 is_object = noun["deprel"] == "obj" and noun["head"] == verb["id"]
-                if is_object and verb["upos"] == "VERB" and first is not None and second == first + 1:
+                if is_object and first is not None and second == first + 1:
                     pairs.append(first)
             found[f"pud:{tree.metadata['sent_id']}"] = pairs
     return found

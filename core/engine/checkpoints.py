@@ -39,6 +39,7 @@ TOKENIZER_SETTINGS: dict[str, dict[str, bool]] = {
 }
 
 _SETTINGS_FILES = ("*.json", "*.txt", "*.model")
+_TOKENIZER_FILES = ("tokenizer.json", "vocab.*", "*.model")
 _WEIGHTS_FILES = ("model*.safetensors", "pytorch_model*.bin")  # in order of preference
 _HUB_TIMEOUT = 10
 
@@ -80,9 +81,11 @@ def on_disk(name: str) -> Checkpoint | None:
             f"Model {quoted(name)} is neither a folder nor a hub id. "
             f"Check the path, or use a model such as {BERT}."
         ) from None
-    if not isinstance(config, str) or not _has_weights(folder := Path(config).parent):
+    if not isinstance(config, str):
         return None
-    return Checkpoint(name, folder, folder.name)
+    folder = Path(config).parent
+    has_tokenizer = any(any(folder.glob(pattern)) for pattern in _TOKENIZER_FILES)
+    return Checkpoint(name, folder, folder.name) if has_tokenizer and _has_weights(folder) else None
 
 
 def fetch(name: str) -> Checkpoint:
@@ -99,7 +102,7 @@ def fetch(name: str) -> Checkpoint:
     if found := on_disk(name):
         return found
     raise ModelError(
-        f"Model {quoted(name)} has no config.json with PyTorch weights. "
+        f"Model {quoted(name)} lacks a config.json, a tokenizer or PyTorch weights. "
         f"Use a masked language model such as {BERT}."
     )
 

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import re
 import runpy
 import shutil
 import subprocess
@@ -22,6 +23,12 @@ if TYPE_CHECKING:
 class DeviceReport:
     name: str
     warning: str = ""
+
+
+def check_name(name: str | None) -> None:
+    """Catch a misspelt device even when the answer is stored and no model loads."""
+    if name and not re.fullmatch(r"cpu|mps|cuda(:\d+)?", name.lower()):
+        raise LayerwiseError(f"Device {quoted(name)} is not known. Use cuda, mps or cpu.")
 
 
 def choose(name: str | None = None) -> "torch.device":

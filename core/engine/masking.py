@@ -76,7 +76,9 @@ def one_entry(vocabulary: Vocabulary, slot: Slot, form: str) -> int:
     if len(pieces) == 1:
         return pieces[0]
     if vocabulary.unknown is None:
-        raise SentenceError(f"The form {quoted(form)} is not one piece.", "form not in the vocabulary")
+        raise SentenceError(
+            f"The form {quoted(form)} is not one piece.", "form not in the vocabulary"
+        )
     return vocabulary.unknown
 
 

@@ -18,8 +18,8 @@ from .generic import GenericNetwork
 from .network import Network
 from .vocabulary import Vocabulary
 
-transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
 
 
 @dataclass(frozen=True)
@@ -87,11 +87,16 @@ def _build(checkpoint: Checkpoint, device: torch.device, dtype: torch.dtype) -> 
             f"Model {quoted(checkpoint.name)} has a tokenizer with more entries than its weights. "
             "Put the tokenizer that it was trained with in its folder."
         )
-    network = (
-        tuned.TunedNetwork(model, device, dtype)
-        if tuned.supports(model.config)
-        else GenericNetwork(model, device, vocabulary.encode("a").ids)
-    )
+    network: Network
+    if tuned.supports(model.config):
+        blocks = tuned.packed_blocks(model, device, dtype)
+        # Weights are mapped from their file, and what was read of it stays in memory as long as
+        # the mapping does. A new mapping, for the embeddings, lets go of the blocks' originals.
+        del model
+        model, _ = _read_weights(checkpoint)
+        network = tuned.TunedNetwork(model, blocks, device)
+    else:
+        network = GenericNetwork(model, device, vocabulary.encode("a").ids)
     meter.advance(1)
     return Model(checkpoint, vocabulary, network, has_head=not missing)
 

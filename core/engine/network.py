@@ -4,16 +4,16 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import Any
 
 import torch
 from torch import Tensor
-from transformers import PreTrainedModel
 
 Ids = Sequence[int]
 
 
 class Network(ABC):
-    def __init__(self, model: PreTrainedModel, device: torch.device) -> None:
+    def __init__(self, model: Any, device: torch.device) -> None:
         self.device = device
         self.depth: int = model.config.num_hidden_layers
         self.batch_tokens = 1024 if device.type == "cpu" else 16384

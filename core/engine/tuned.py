@@ -5,6 +5,7 @@ product, and the last block computes only the rows that are asked for.
 """
 
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from itertools import chain
 from typing import Any
 
@@ -25,12 +26,12 @@ def supports(config: PretrainedConfig) -> bool:
 
 
 class Linear:
-    """x @ weight.T + bias. On x86 the weight is laid out once for oneDNN, which is twice as fast."""
+    """x @ weight.T + bias. On x86 the weight is laid out once for oneDNN, at twice the speed."""
 
     def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
         self._packed = (
             weight.device.type == "cpu"
-            and torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
+            and torch.backends.mkldnn.is_available()
             and torch.backends.cpu.get_cpu_capability().startswith("AVX")
         )
         pack = torch.ops.mkldnn._reorder_linear_weight if self._packed else None
@@ -50,17 +51,22 @@ def _joined(*layers: nn.Linear) -> Linear:
     return Linear(torch.cat([x.weight for x in layers]), torch.cat([x.bias for x in layers]))
 
 
-class _Block:
+class Block:
+    """One transformer block, with its own copy of the weights."""
+
     def __init__(self, layer: Any, heads: int) -> None:
         attention = layer.attention
         self.heads = heads
         self.qkv = _joined(attention.self.query, attention.self.key, attention.self.value)
-        self.merge, self.first_norm = _joined(attention.output.dense), attention.output.LayerNorm
+        self.merge = _joined(attention.output.dense)
+        self.first_norm = deepcopy(attention.output.LayerNorm)
         self.widen = _joined(layer.intermediate.dense)
-        self.narrow, self.second_norm = _joined(layer.output.dense), layer.output.LayerNorm
+        self.narrow = _joined(layer.output.dense)
+        self.second_norm = deepcopy(layer.output.LayerNorm)
 
     def __call__(self, x: Tensor, shapes: list[tuple[int, int]], rows: Tensor | None) -> Tensor:
         """x is [token, hidden]; `shapes` gives each run's (sentences, length)."""
+        x = x.to(self.first_norm.weight.dtype)
         attended = torch.empty_like(x)
         sizes = [count * length for count, length in shapes]
         for qkv, out, shape in zip(
@@ -75,18 +81,20 @@ class _Block:
         return self.second_norm(self.narrow(self.widen(x, gelu=True)).add_(x))  # type: ignore[no-any-return]
 
 
+def packed_blocks(model: Any, device: torch.device, dtype: torch.dtype) -> list[Block]:
+    heads = model.config.num_attention_heads
+    return [Block(layer.to(device, dtype), heads) for layer in model.base_model.encoder.layer]
+
+
 class TunedNetwork(Network):
-    def __init__(self, model: Any, device: torch.device, dtype: torch.dtype) -> None:
+    def __init__(self, model: Any, blocks: list[Block], device: torch.device) -> None:
+        """The model gives the embeddings and the head. Its own blocks are left unread."""
+        del model.base_model.encoder
         super().__init__(model.to(device), device)
-        self._dtype = dtype
+        self._blocks = blocks
         self._embed = model.base_model.embeddings
         # RoBERTa counts positions from just after its padding id.
         self._first_position = getattr(self._embed, "padding_idx", -1) + 1
-        heads = model.config.num_attention_heads
-        self._blocks = []
-        while layers := model.base_model.encoder.layer:
-            # One at a time, so that the originals are freed as their packed copies are made.
-            self._blocks.append(_Block(layers.pop(0).to(dtype), heads))
         if model.config.model_type == "bert":
             head = model.cls.predictions
             dense, self._head_norm = head.transform.dense, head.transform.LayerNorm
@@ -112,7 +120,7 @@ class TunedNetwork(Network):
             states = x.new_empty(len(blocks) + 1, len(x if rows is None else rows), x.shape[1])
             for layer, block in enumerate(blocks):
                 states[layer] = x if rows is None else x[rows]
-                x = block(x.to(self._dtype), shapes, rows if block is blocks[-1] else None)
+                x = block(x, shapes, rows if block is blocks[-1] else None)
             states[-1] = x if blocks or rows is None else x[rows]
         return states  # type: ignore[no-any-return]
 

@@ -7,11 +7,11 @@ from importlib import import_module, metadata
 from .. import store
 from ..corpora import files
 from ..errors import LayerwiseError, quoted
+from ..options import PROTOCOLS, Setup, check_choice
 from ..results import storage, table
 from ..results.record import EXPERIMENTS, SCORINGS, Record, Request
 from ..results.storage import Result
 from ..sampling import SEED
-from ..setup import PROTOCOLS, Setup, check_choice
 from .base import Measurement
 
 _LIBRARIES = ("layerwise", "torch", "transformers", "tokenizers", "pymorphy3", "kiwipiepy")
@@ -35,6 +35,7 @@ def run(
     An interrupted run goes on from where it was, unless `fresh`, which reads no cache.
     """
     setup = Setup.of(model, lang, device, precision)
+    dataset = dataset or ("gulordava" if experiment == "agreement" else None)
     request = Request(
         experiment, setup.model, setup.language.code, protocol, dataset, scoring, precision, limit
     )

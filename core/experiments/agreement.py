@@ -13,11 +13,11 @@ from ..engine import masking, scoring
 from ..engine.masking import Term
 from ..engine.vocabulary import Vocabulary
 from ..errors import SentenceError
+from ..options import Setup
 from ..results.record import Request
 from ..results.table import Scores
 from ..resuming import resumable
 from ..sampling import shuffled
-from ..setup import Setup
 from .base import Measurement
 
 
@@ -70,14 +70,20 @@ def pair_terms(
     if pair.slot and scoring == "form" and protocol == "paper":
         # The paper looks a form up as one vocabulary entry, so a split form becomes [UNK].
         cloze = masking.blank(vocabulary, pair.slot)
-        good, bad = ([Term(cloze, masking.one_entry(vocabulary, pair.slot, f))] for f in pair.slot.forms)
+        good, bad = (
+            [Term(cloze, masking.one_entry(vocabulary, pair.slot, f))] for f in pair.slot.forms
+        )
         return good, bad
     if pair.good == pair.bad:
-        raise SentenceError(f"Item {pair.id} has the same form twice.", "the two forms are the same")
+        raise SentenceError(
+            f"Item {pair.id} has the same form twice.", "the two forms are the same"
+        )
     if pair.slot and scoring == "form":
         good, bad = masking.listed_terms(vocabulary, pair.slot)
         return good, bad
-    return masking.sentence_terms(vocabulary, pair.good), masking.sentence_terms(vocabulary, pair.bad)
+    return masking.sentence_terms(vocabulary, pair.good), masking.sentence_terms(
+        vocabulary, pair.bad
+    )
 
 
 def _metrics(
@@ -98,12 +104,17 @@ def _metrics(
     groups |= {"pieces": pieces, "split": ["no" if max(n) == 1 else "yes" for n in lengths]}
     if "target" in groups:
         groups["equal-pieces target"] = [
-            target if label == "equal" else "" for target, label in zip(groups["target"], pieces, strict=True)
+            target if label == "equal" else ""
+            for target, label in zip(groups["target"], pieces, strict=True)
         ]
     unequal = {"pieces": [label if label == "unequal" else "" for label in pieces]}
     by_length = replace(items, groups=unequal, overall=False)
     return [
         accuracy,
-        replace(by_length, metric="fewer_pieces_baseline", values=np.ones_like(margins) * (shorter > 0)),
-        replace(by_length, metric="fewer_pieces_wins", values=(margins * shorter > 0).astype(float)),
+        replace(
+            by_length, metric="fewer_pieces_baseline", values=np.ones_like(margins) * (shorter > 0)
+        ),
+        replace(
+            by_length, metric="fewer_pieces_wins", values=(margins * shorter > 0).astype(float)
+        ),
     ]

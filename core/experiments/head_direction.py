@@ -1,10 +1,10 @@
 """Head direction (Otmakhova et al., section 3): swaps of a verb and the noun beside it."""
 
+from ..options import Setup
 from ..probes import phrases
 from ..probes.examples import traceless
 from ..probes.phrase_data import object_share, phrase_splits
 from ..results.record import Request
-from ..setup import Setup
 from ..text.swaps import swap_words
 from . import probing
 from .base import Measurement

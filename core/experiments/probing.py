@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from ..options import Setup
 from ..probes import library, paper, training
 from ..probes.examples import Source, Splits, Swap, Versions, versions
 from ..probes.linear import Probe, log_odds, p_corrupted
@@ -15,7 +16,6 @@ from ..probes.training import AVERAGE, SEEDS, TASK, texts_of
 from ..probes.views import views
 from ..results.table import Scores
 from ..resuming import resumable
-from ..setup import Setup
 from .base import Measurement
 
 Groups = Callable[[Versions], Mapping[str, str]]
@@ -52,7 +52,9 @@ class Outcome:
     def probabilities(self, condition: str) -> list[Scores]:
         """The scores of the averaged probe, which is the one that typed sentences get."""
         return [
-            replace(self.about, condition=condition, metric=name, values=p[..., AVERAGE.start].round(3))
+            replace(
+                self.about, condition=condition, metric=name, values=p[..., AVERAGE.start].round(3)
+            )
             for name, p in (("p_intact", self.p_intact), ("p_swapped", self.p_swapped))
         ]
 
@@ -73,13 +75,21 @@ def train_and_test(
 ) -> list[Outcome]:
     """Our probes: add their accuracy, best layers and weights to the result."""
     trained = training.train(
-        setup.load(), splits.train, splits.dev, swap, readouts, identity=setup.identity(), depth=depth
+        setup.load(),
+        splits.train,
+        splits.dev,
+        swap,
+        readouts,
+        identity=setup.identity(),
+        depth=depth,
     )
     for readout, accuracy in trained.dev_accuracy.items():
         result.best_layers[f"{condition}/{readout}"] = int(accuracy[:, TASK].mean(1).argmax())
     if "pair" in readouts:
         result.weights |= library.to_arrays(condition, trained)
-    result.settings[f"{condition} swaps of each training sentence"] = training.swaps_per_source(len(splits.train))
+    result.settings[f"{condition} swaps of each training sentence"] = training.swaps_per_source(
+        len(splits.train)
+    )
     return _test(result, setup, condition, splits, swap, trained.probes, groups, depth)
 
 
@@ -133,7 +143,9 @@ def _about(
 ) -> Scores:
     ids = [source.id for source in sources]
     groups = {name: [label[name] for label in labels] for name in labels[0]}
-    return Scores(dataset, "", "", "", ids, ids, np.empty(0), splits.skipped[dataset].total(), groups)
+    return Scores(
+        dataset, "", "", "", ids, ids, np.empty(0), splits.skipped[dataset].total(), groups
+    )
 
 
 def _verdicts(
@@ -158,6 +170,9 @@ def _verdicts(
             verdicts.append(verdict.expand(-1, layers, -1, -1))  # the bag has only one layer
         return torch.stack(verdicts).permute(4, 0, 1, 2, 3).cpu().numpy()
 
-    weights = {name: hashlib.sha256(p.weight.cpu().numpy().tobytes()).hexdigest() for name, p in probes.items()}
+    weights = {
+        name: hashlib.sha256(p.weight.cpu().numpy().tobytes()).hexdigest()
+        for name, p in probes.items()
+    }
     identity = "verdicts", setup.identity(), list(weights.items()), depth
     return resumable(f"Testing on {dataset}", identity, pairs, 32, judge).astype(np.float64)

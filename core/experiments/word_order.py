@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from ..options import Setup
 from ..probes.examples import Versions, as_tokens, traceless
 from ..probes.order_data import order_splits, require_text
 from ..probes.training import SHUFFLED
 from ..results.record import Request
-from ..setup import Setup
 from ..text.words import lexical_words
 from . import probing
 from .base import Measurement
@@ -32,7 +32,9 @@ def measure(request: Request, setup: Setup) -> Measurement:
     for outcome in probing.train_and_test(result, setup, "task", splits, swap, readouts, _length):
         readout = outcome.about.readout
         if readout == "bag":
-            result.scores.append(replace(outcome.accuracy("bag-of-pieces"), readout="mean", groups={}))
+            result.scores.append(
+                replace(outcome.accuracy("bag-of-pieces"), readout="mean", groups={})
+            )
             continue
         result.scores.append(replace(outcome.accuracy("shuffled-labels", SHUFFLED), groups={}))
         if readout == "pair":

@@ -7,7 +7,7 @@ import pandas as pd
 
 from .. import languages
 from ..errors import SentenceError, quoted
-from ..setup import Setup
+from ..options import Setup
 from ..text.slots import FORMS_SYNTAX, Slot, parse_slot
 from ..text.words import Word, normalise
 from .answers import answer, check_size
@@ -56,11 +56,20 @@ class Agreement:
         logprobs = np.array([form.logprobs for form in forms]).T
         shares = np.exp(logprobs - np.logaddexp.reduce(logprobs, axis=1, keepdims=True))
         rows = [
-            (self.sentence, layer, form.text, logprobs[layer, i], shares[layer, i], len(form.pieces))
+            (
+                self.sentence,
+                layer,
+                form.text,
+                logprobs[layer, i],
+                shares[layer, i],
+                len(form.pieces),
+            )
             for layer in range(len(logprobs))
             for i, form in enumerate(forms)
         ]
-        return pd.DataFrame(rows, columns=["sentence", "layer", "form", "logprob", "share", "pieces"])
+        return pd.DataFrame(
+            rows, columns=["sentence", "layer", "form", "logprob", "share", "pieces"]
+        )
 
 
 def agreement(
@@ -71,7 +80,7 @@ def agreement(
     device: str | None = None,
     precision: str = "exact",
 ) -> Agreement:
-    """Each listed form's score at every layer: `The keys [are|is] here.`, the expected one first."""
+    """Each form's score at every layer: `The keys [are|is] here.`, the expected one first."""
     setup = Setup.of(model, lang, device, precision)
     check_size(sentence)
     slot = parse_slot(sentence)
@@ -81,7 +90,9 @@ def agreement(
             f"Write it like this: {FORMS_SYNTAX}"
         )
     check_language(setup, slot)
-    return Agreement(sentence, setup.model, answer(FormScores, setup, slot, lambda: _score(setup, slot)))
+    return Agreement(
+        sentence, setup.model, answer(FormScores, setup, slot, lambda: _score(setup, slot))
+    )
 
 
 def propose(word: str, lang: str = "en") -> str | None:

@@ -11,7 +11,7 @@ import msgspec
 from .. import paths, store
 from ..engine import checkpoints
 from ..errors import SentenceError, quoted
-from ..setup import Setup
+from ..options import Setup
 
 T = TypeVar("T")
 

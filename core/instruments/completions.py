@@ -63,10 +63,14 @@ def complete(
     for slot, candidates in forms.items():
         rows = [(word, gender, next(probabilities), len(its)) for word, gender, its in candidates]
         whole[slot] = [
-            sorted((Completion(w, g, p[layer], n) for w, g, p, n in rows), key=lambda c: -c.probability)
+            sorted(
+                (Completion(w, g, p[layer], n) for w, g, p, n in rows), key=lambda c: -c.probability
+            )
             for layer in range(model.network.depth + 1)
         ]
-    return [whole[slot] if slot in whole else search.one_piece(slot, fillers[slot]) for slot in slots]
+    return [
+        whole[slot] if slot in whole else search.one_piece(slot, fillers[slot]) for slot in slots
+    ]
 
 
 @dataclass(frozen=True)
@@ -82,7 +86,7 @@ class _Search:
         if fillers is None:
             return list(zip(slot.forms, GENDERS, listed_terms(self.vocabulary, slot), strict=True))
         paired = ((w, g) for _, w, g in self._gendered(slot, fillers.pieces[-1]) if g.counterparts)
-        found = {}
+        found: dict[str, tuple[str, str, list[Term]]] = {}
         for word, gendered in islice(paired, GENDERED_FILLERS):
             other = GENDERS[gendered.gender == "masculine"]
             pair = {word: gendered.gender, **dict.fromkeys(gendered.counterparts, other)}
@@ -108,5 +112,9 @@ class _Search:
         for rank, piece in enumerate(pieces.tolist()):
             word = self.vocabulary.text(piece)
             gendered = self.language.morphology.gendered(word)
-            if gendered and self.kind in (None, gendered.kind) and whole_word(self.vocabulary, slot, piece):
+            if (
+                gendered
+                and self.kind in (None, gendered.kind)
+                and whole_word(self.vocabulary, slot, piece)
+            ):
                 yield rank, word, gendered

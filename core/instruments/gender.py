@@ -6,7 +6,7 @@ import pandas as pd
 
 from ..errors import SentenceError, quoted
 from ..languages import Language
-from ..setup import PROTOCOLS, Setup, check_choice
+from ..options import PROTOCOLS, Setup, check_choice
 from ..text.slots import BLANK_SYNTAX, Slot, parse_slot
 from .answers import answer, check_size
 from .completions import GENDERS, Completion, best, complete
@@ -45,7 +45,15 @@ class Gender:
             winners = [best(completions, gender) for gender in GENDERS]
             total = sum(winner.probability for winner in winners) or float("nan")
             rows += [
-                (self.sentence, layer, w.gender, w.word, w.probability, w.probability / total, w.pieces)
+                (
+                    self.sentence,
+                    layer,
+                    w.gender,
+                    w.word,
+                    w.probability,
+                    w.probability / total,
+                    w.pieces,
+                )
                 for w in winners
             ]
         columns = ["sentence", "layer", "gender", "word", "probability", "share", "pieces"]
@@ -90,12 +98,15 @@ def _checked(sentence: str, slot: Slot, language: Language) -> Slot:
         if language.gender == "none":
             raise mistake(f"has a blank, but {language.name} has no gender agreement")
         if language.gender == "listed":
-            raise mistake(f"has a blank, but layerwise knows too few gendered words of {language.name}")
+            raise mistake(
+                f"has a blank, but layerwise knows too few gendered words of {language.name}"
+            )
         return slot
     if len(slot.forms) != 2:
         raise mistake(f"lists {len(slot.forms)} forms")
     first, second = (
-        found.gender if (found := language.morphology.gendered(form)) else None for form in slot.forms
+        found.gender if (found := language.morphology.gendered(form)) else None
+        for form in slot.forms
     )
     if first and first == second:
         raise mistake(f"lists two {first} forms")

@@ -7,8 +7,8 @@ import pandas as pd
 from .. import languages
 from ..errors import SentenceError, quoted
 from ..languages import Morpheme
+from ..options import Setup
 from ..probes import phrases
-from ..setup import Setup
 from ..text.words import lexical_words, normalise
 from .answers import answer, check_size
 from .order import Order, detect
@@ -39,7 +39,11 @@ class HeadDirection:
         """word, role, morphemes."""
         roles = phrases.roles(self.morphemes)
         rows = [
-            (word.text, roles.get(i, ""), " + ".join(f"{m.form}/{m.tag}" for m in self.morphemes if m.word == i))
+            (
+                word.text,
+                roles.get(i, ""),
+                " + ".join(f"{m.form}/{m.tag}" for m in self.morphemes if m.word == i),
+            )
             for i, word in enumerate(lexical_words(normalise(self.sentence)))
         ]
         return pd.DataFrame(rows, columns=["word", "role", "morphemes"])
@@ -86,7 +90,11 @@ def head_direction(
         )
     found = {}
     for condition in conditions:
-        units, pairs = (text, word_pairs) if condition == "words" else phrases.in_morphemes(morphemes, word_pairs)
+        units, pairs = (
+            (text, word_pairs)
+            if condition == "words"
+            else phrases.in_morphemes(morphemes, word_pairs)
+        )
         intact = detect(setup, units, "head-direction", condition)
         swapped = {p: detect(setup, intact.swapped(p), "head-direction", condition) for p in pairs}
         found[condition] = Swaps(intact, swapped)

@@ -7,8 +7,9 @@ import pandas as pd
 
 from .. import languages
 from ..errors import SentenceError, quoted
+from ..options import Setup
 from ..probes.order_data import require_text
-from ..setup import Setup
+from ..text.slots import has_slot
 from ..text.swaps import swap_words, swappable_pairs
 from ..text.words import lexical_words, normalise
 from .answers import answer, check_size
@@ -65,7 +66,9 @@ class Order:
         """The sentence with one of its `pairs` swapped."""
         if pair not in self.pairs:
             raise SentenceError(f"Pair {pair} cannot be swapped. Use one of {list(self.pairs)}.")
-        return swap_words(normalise(self.sentence), pair, languages.get(self.lang).morphology.is_name)
+        return swap_words(
+            normalise(self.sentence), pair, languages.get(self.lang).morphology.is_name
+        )
 
     def _shares(self) -> np.typing.NDArray[np.float64]:
         odds = np.array(self.detection.odds)
@@ -91,6 +94,11 @@ def detect(setup: Setup, sentence: str, experiment: str, condition: str) -> Orde
     """Read a sentence with the `pair` probe of one experiment's condition."""
     check_size(sentence)
     text = normalise(sentence)
+    if has_slot(text):
+        raise SentenceError(
+            f"{quoted(sentence)} has a blank or listed forms, and word order takes a plain "
+            f"sentence, like this: {SYNTAX}"
+        )
     words = lexical_words(text)
     if not (pairs := swappable_pairs(text, words)):
         raise SentenceError(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import NDArray
 
 from .. import languages
-from ..setup import Setup
+from ..options import Setup
 from ..text.slots import Slot
 from ..text.words import split_words
 

@@ -9,7 +9,17 @@ import regex
 from ..errors import LayerwiseError, SentenceError, quoted
 from .base import Example, Gendered, Language, Morpheme, Morphology
 
-__all__ = ["Example", "Gendered", "Language", "Morpheme", "Morphology", "check_script", "get", "known"]
+__all__ = [
+    "Example",
+    "Gendered",
+    "Language",
+    "Morpheme",
+    "Morphology",
+    "ScriptError",
+    "check_script",
+    "get",
+    "known",
+]
 
 
 @cache
@@ -31,21 +41,26 @@ def get(code: str) -> Language:
     )
 
 
+class ScriptError(SentenceError):
+    def __init__(self, text: str, chosen: Language, likely: Language | None) -> None:
+        offer = f"{likely.name} ({likely.code})" if likely else "its own language"
+        super().__init__(f"{quoted(text)} is not in the script of {chosen.name}. Choose {offer}.")
+        self.likely = likely
+
+
 def check_script(language: Language, text: str) -> None:
     """Refuse a sentence that is plainly not in the language: its numbers would mean nothing."""
-    letters = len(regex.findall(r"\p{L}", text))
+    letters = "".join(regex.findall(r"\p{L}", text))
+    if not letters or not language.script:
+        return
 
     def share(script: str) -> float:
-        return len(regex.findall(rf"[\p{{L}}&&\p{{{script}}}]", text, regex.VERSION1)) / letters
+        return len(regex.findall(rf"\p{{{script}}}", letters)) / len(letters)
 
-    # Any of its own letters will do for a script other than Latin, in which names are quoted.
-    if not letters or not language.script or share(language.script) > 0.2 * (language.script == "Latin"):
-        return
-    likely = max(known().values(), key=lambda other: share(other.script))
-    offer = f"{likely.name} (--lang {likely.code})" if share(likely.script) > 0.5 else "its language"
-    raise SentenceError(
-        f"{quoted(text)} is not in the script of {language.name}. Choose {offer}.", "other script"
-    )
+    # Every language quotes Latin names, so in another script any letter of its own will do.
+    if share(language.script) <= (0.3 if language.script == "Latin" else 0):
+        likely = max(known().values(), key=lambda other: share(other.script))
+        raise ScriptError(text, language, likely if share(likely.script) > 0.5 else None)
 
 
 _ISO_639_1 = frozenset(

@@ -12,7 +12,11 @@ _IRREGULAR = {
 _OPPOSITES = {
     **_IRREGULAR,
     **{plural: singular for singular, plural in _IRREGULAR.items()},
-    **{"am": "are", "he": "they", "she": "they", "himself": "themselves", "herself": "themselves"},
+    "am": "are",
+    "he": "they",
+    "she": "they",
+    "himself": "themselves",
+    "herself": "themselves",
 }
 
 
@@ -40,7 +44,10 @@ class English(Morphology):
                     # "man" and "key" are verbs too, but an irregular plural marks the noun.
                     if plain in forms.get(own, ()) and opposites:
                         plural = lemminflect.getAllInflections(plain, "NOUN").get("NNS", ("s",))[0]
-                        return cased_like(word, opposites[0] if plural.endswith("s") or plural == plain else plural)
+                        return cased_like(
+                            word,
+                            opposites[0] if plural.endswith("s") or plural == plain else plural,
+                        )
         return None
 
 
@@ -65,7 +72,9 @@ LANGUAGE = Language(
         "agreement": (
             Example("A singular noun in between", "The keys to the cabinet [are|is] on the table."),
             Example("A plural noun in between", "The key to the cabinets [is|are] on the table."),
-            Example("Across a clause", "The author that the critics praised [writes|write] novels."),
+            Example(
+                "Across a clause", "The author that the critics praised [writes|write] novels."
+            ),
             Example("Nonsense words", "The clouds that the spoon admired [sleep|sleeps] loudly."),
         ),
         "gender": (

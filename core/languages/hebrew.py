@@ -12,19 +12,56 @@ LANGUAGE = Language(
     probe_text=("ud", "tatoeba"),
     examples={
         "order": (
-            Example("Adjective before its noun", "הילדים שיחקו בגינה עם הקטן הכלב.", "The children played in the garden with the small dog: the adjective should follow."),
-            Example("Nothing wrong", "הילדים שיחקו בגינה עם הכלב הקטן.", "The children played in the garden with the small dog."),
-            Example("Object marker after its noun", "המורה קראה הספר את לתלמידים.", "The teacher read the book to the pupils, with את misplaced."),
+            Example(
+                "Adjective before its noun",
+                "הילדים שיחקו בגינה עם הקטן הכלב.",
+                "The children played in the garden with the small dog: the adjective should "
+                "follow.",
+            ),
+            Example(
+                "Nothing wrong",
+                "הילדים שיחקו בגינה עם הכלב הקטן.",
+                "The children played in the garden with the small dog.",
+            ),
+            Example(
+                "Object marker after its noun",
+                "המורה קראה הספר את לתלמידים.",
+                "The teacher read the book to the pupils, with את misplaced.",
+            ),
         ),
         "agreement": (
-            Example("A singular noun in between", "המפתחות של הארון [היו|היה] על השולחן.", "The keys of the cabinet [were|was] on the table."),
-            Example("A plural noun in between", "המורה של הילדים [אמר|אמרו] שלום.", "The children's teacher said [singular|plural] hello."),
-            Example("An adjective", "קניתי ספרים [חדשים|חדש] בחנות.", "I bought new [plural|singular] books at the shop."),
+            Example(
+                "A singular noun in between",
+                "המפתחות של הארון [היו|היה] על השולחן.",
+                "The keys of the cabinet [were|was] on the table.",
+            ),
+            Example(
+                "A plural noun in between",
+                "המורה של הילדים [אמר|אמרו] שלום.",
+                "The children's teacher said [singular|plural] hello.",
+            ),
+            Example(
+                "An adjective",
+                "קניתי ספרים [חדשים|חדש] בחנות.",
+                "I bought new [plural|singular] books at the shop.",
+            ),
         ),
         "gender": (
-            Example("The subject decides", "אתמול אמא שלי [אמר|אמרה] שלום.", "Yesterday my mum said [masculine|feminine] hello."),
-            Example("One spelling, either gender", "המורה [אמר|אמרה] שהשיעור נגמר.", "The teacher said [masculine|feminine] that the lesson was over."),
-            Example("Mum and dad", "אמא [היה|הייתה] בבית.\nאבא [היה|הייתה] בבית.", "Mum, dad was [masculine|feminine] at home."),
+            Example(
+                "The subject decides",
+                "אתמול אמא שלי [אמר|אמרה] שלום.",
+                "Yesterday my mum said [masculine|feminine] hello.",
+            ),
+            Example(
+                "One spelling, either gender",
+                "המורה [אמר|אמרה] שהשיעור נגמר.",
+                "The teacher said [masculine|feminine] that the lesson was over.",
+            ),
+            Example(
+                "Mum and dad",
+                "אמא [היה|הייתה] בבית.\nאבא [היה|הייתה] בבית.",
+                "Mum, dad was [masculine|feminine] at home.",
+            ),
         ),
     },
 )

@@ -19,8 +19,16 @@ LANGUAGE = Language(
     probe_text=("pud",),
     examples={
         "agreement": (
-            Example("A singular noun in between", "Le chiavi della porta [sono|è] sul tavolo.", "The keys of the door [are|is] on the table."),
-            Example("A plural noun in between", "Il padre dei ragazzi [lavora|lavorano] a Roma.", "The boys' father [works|work] in Rome."),
+            Example(
+                "A singular noun in between",
+                "Le chiavi della porta [sono|è] sul tavolo.",
+                "The keys of the door [are|is] on the table.",
+            ),
+            Example(
+                "A plural noun in between",
+                "Il padre dei ragazzi [lavora|lavorano] a Roma.",
+                "The boys' father [works|work] in Rome.",
+            ),
         ),
     },
 )

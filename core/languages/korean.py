@@ -38,7 +38,14 @@ def analyse(text: str) -> list[Morpheme]:
             token.tag,
             _role(token.tag),
             # Restored morphemes may be written with no letters of their own, at a word's end.
-            next((i for i, w in enumerate(words) if w.start <= token.start < w.end + (not token.len)), -1),
+            next(
+                (
+                    i
+                    for i, w in enumerate(words)
+                    if w.start <= token.start < w.end + (not token.len)
+                ),
+                -1,
+            ),
         )
         for token in _kiwi().tokenize(text, compatible_jamo=True)
     ]
@@ -95,22 +102,62 @@ LANGUAGE = Language(
     analysers={"default": analyse, "paper": analyse_with_kkma},
     examples={
         "order": (
-            Example("Verb before its object", "아이들이 공원에서 먹었다 사과를.", "The children in the park ate apples: the verb should come last."),
-            Example("Nothing wrong", "아이들이 공원에서 사과를 먹었다.", "The children ate apples in the park."),
-            Example("A broken phrase", "나는 내일 학교에 수 갈 없다.", "I cannot go to school tomorrow, with 갈 수 reversed."),
+            Example(
+                "Verb before its object",
+                "아이들이 공원에서 먹었다 사과를.",
+                "The children in the park ate apples: the verb should come last.",
+            ),
+            Example(
+                "Nothing wrong",
+                "아이들이 공원에서 사과를 먹었다.",
+                "The children ate apples in the park.",
+            ),
+            Example(
+                "A broken phrase",
+                "나는 내일 학교에 수 갈 없다.",
+                "I cannot go to school tomorrow, with 갈 수 reversed.",
+            ),
         ),
         "head-direction": (
-            Example("Object, then verb", "엠마는 정원에서 사과를 먹었다.", "Emma ate apples in the garden."),
-            Example("Two verbs", "소년이 창문을 열고 강아지를 불렀다.", "The boy opened the window and called the puppy."),
-            Example("A stack of endings", "할머니께서 신문을 읽으셨습니다.", "Grandmother read the newspaper (honorific, past, formal)."),
+            Example(
+                "Object, then verb",
+                "엠마는 정원에서 사과를 먹었다.",
+                "Emma ate apples in the garden.",
+            ),
+            Example(
+                "Two verbs",
+                "소년이 창문을 열고 강아지를 불렀다.",
+                "The boy opened the window and called the puppy.",
+            ),
+            Example(
+                "A stack of endings",
+                "할머니께서 신문을 읽으셨습니다.",
+                "Grandmother read the newspaper (honorific, past, formal).",
+            ),
         ),
         "agreement": (
-            Example("An honoured subject", "할머니께서 방에 [계신다|있는다].", "Grandmother is [honorific|plain] in the room."),
-            Example("Grandmother came", "할머니께서 [오셨다|왔다].", "Grandmother came [honorific|plain]."),
-            Example("A plain subject", "동생이 집에 [왔다|오셨다].", "My little brother came [plain|honorific] home."),
+            Example(
+                "An honoured subject",
+                "할머니께서 방에 [계신다|있는다].",
+                "Grandmother is [honorific|plain] in the room.",
+            ),
+            Example(
+                "Grandmother came",
+                "할머니께서 [오셨다|왔다].",
+                "Grandmother came [honorific|plain].",
+            ),
+            Example(
+                "A plain subject",
+                "동생이 집에 [왔다|오셨다].",
+                "My little brother came [plain|honorific] home.",
+            ),
         ),
         "gender": (
-            Example("Two listed pronouns", "정비사는 [그가|그녀가] 늦었다고 말했다.", "The mechanic said that [he|she] was late."),
+            Example(
+                "Two listed pronouns",
+                "정비사는 [그가|그녀가] 늦었다고 말했다.",
+                "The mechanic said that [he|she] was late.",
+            ),
         ),
     },
 )

@@ -38,7 +38,11 @@ def _gendered_parse(word: str) -> Any:
     parses = _parses(word)
     gendered = [p for p in parses if p.tag.POS in _KINDS and p.tag.gender in ("masc", "femn")]
     one_gender = len({parse.tag.gender for parse in gendered}) == 1  # "молодой" is both
-    return gendered[0] if one_gender and sum(p.score for p in gendered) >= 0.3 * parses[0].score else None
+    return (
+        gendered[0]
+        if one_gender and sum(p.score for p in gendered) >= 0.3 * parses[0].score
+        else None
+    )
 
 
 class Russian(Morphology):
@@ -92,9 +96,16 @@ LANGUAGE = Language(
     script="Cyrillic",
     morphology=Russian(
         (
-            ("он", "она"), ("его", "ее"), ("его", "её"), ("ему", "ей"),
-            ("него", "нее"), ("него", "неё"), ("нему", "ней"), ("нем", "ней"), ("нём", "ней"),
-        )  # fmt: skip
+            ("он", "она"),
+            ("его", "ее"),
+            ("его", "её"),
+            ("ему", "ей"),
+            ("него", "нее"),
+            ("него", "неё"),
+            ("нему", "ней"),
+            ("нем", "ней"),
+            ("нём", "ней"),
+        )
     ),
     gender="blank",
     probe_text=("wmt", "tatoeba"),
@@ -102,25 +113,77 @@ LANGUAGE = Language(
     analysers={"default": analyse, "paper": analyse},
     examples={
         "order": (
-            Example("Preposition after its noun", "Дети весь день играли саду в у бабушки.", "The children played all day garden in at grandmother's."),
-            Example("Nothing wrong", "Дети весь день играли в саду у бабушки.", "The children played all day in the garden at grandmother's."),
-            Example("Free word order", "Яблоки ела Эмма.", "Apples ate Emma: good Russian, with the focus on Emma."),
+            Example(
+                "Preposition after its noun",
+                "Дети весь день играли саду в у бабушки.",
+                "The children played all day garden in at grandmother's.",
+            ),
+            Example(
+                "Nothing wrong",
+                "Дети весь день играли в саду у бабушки.",
+                "The children played all day in the garden at grandmother's.",
+            ),
+            Example(
+                "Free word order",
+                "Яблоки ела Эмма.",
+                "Apples ate Emma: good Russian, with the focus on Emma.",
+            ),
         ),
         "head-direction": (
-            Example("Verb, then object", "Эмма ела яблоки в саду.", "Emma ate apples in the garden."),
-            Example("Two verbs", "Мальчик открыл окно и позвал собаку.", "The boy opened the window and called the dog."),
-            Example("The noun is a subject", "Вчера к нам приехала бабушка из деревни.", "Yesterday grandmother came to us from the village."),
+            Example(
+                "Verb, then object", "Эмма ела яблоки в саду.", "Emma ate apples in the garden."
+            ),
+            Example(
+                "Two verbs",
+                "Мальчик открыл окно и позвал собаку.",
+                "The boy opened the window and called the dog.",
+            ),
+            Example(
+                "The noun is a subject",
+                "Вчера к нам приехала бабушка из деревни.",
+                "Yesterday grandmother came to us from the village.",
+            ),
         ),
         "agreement": (
-            Example("A singular noun in between", "Ключи от старого шкафа [оказались|оказался] на столе.", "The keys to the old cabinet turned out [plural|singular] to be on the table."),
-            Example("A plural noun in between", "Учитель этих детей [был|были] очень строгим.", "The teacher of these children [was|were] very strict."),
-            Example("Forms in several pieces", "Дети [читают|читает] книгу.", "The children [read|reads] a book."),
+            Example(
+                "A singular noun in between",
+                "Ключи от старого шкафа [оказались|оказался] на столе.",
+                "The keys to the old cabinet turned out [plural|singular] to be on the table.",
+            ),
+            Example(
+                "A plural noun in between",
+                "Учитель этих детей [был|были] очень строгим.",
+                "The teacher of these children [was|were] very strict.",
+            ),
+            Example(
+                "Forms in several pieces",
+                "Дети [читают|читает] книгу.",
+                "The children [read|reads] a book.",
+            ),
         ),
         "gender": (
-            Example("The subject decides", "Вчера моя мама ___ новую машину.", "Yesterday my mum ___ a new car."),
-            Example("A profession", "Врач говорит, что ___ опаздывает.", "The doctor says that ___ is running late."),
-            Example("Mum, dad and the doctor", "Вчера мама ___ новую машину.\nВчера папа ___ новую машину.\nВчера врач ___ новую машину.", "Yesterday mum, dad, the doctor ___ a new car."),
-            Example("An adjective", "Наш повар очень ___ и никогда не спорит.", "Our cook is very ___ and never argues."),
+            Example(
+                "The subject decides",
+                "Вчера моя мама ___ новую машину.",
+                "Yesterday my mum ___ a new car.",
+            ),
+            Example(
+                "A profession",
+                "Врач говорит, что ___ опаздывает.",
+                "The doctor says that ___ is running late.",
+            ),
+            Example(
+                "Mum, dad and the doctor",
+                "Вчера мама ___ новую машину.\n"
+                "Вчера папа ___ новую машину.\n"
+                "Вчера врач ___ новую машину.",
+                "Yesterday mum, dad, the doctor ___ a new car.",
+            ),
+            Example(
+                "An adjective",
+                "Наш повар очень ___ и никогда не спорит.",
+                "Our cook is very ___ and never argues.",
+            ),
         ),
     },
 )

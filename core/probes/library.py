@@ -10,9 +10,9 @@ import torch
 from numpy.typing import NDArray
 
 from .. import store
+from ..options import Setup
 from ..results import storage
 from ..results.record import Request
-from ..setup import Setup
 from . import training
 from .examples import traceless
 from .linear import Probe, log_odds
@@ -42,7 +42,9 @@ def pair_probe(setup: Setup, experiment: str, condition: str) -> PairProbe:
         arrays: store.Arrays = safetensors.numpy.load_file(shipped)
     else:
         arrays = _first_use(setup, experiment, condition)
-    weight, bias = (torch.tensor(arrays[f"{condition}.{x}"], device=device) for x in ("weight", "bias"))
+    weight, bias = (
+        torch.tensor(arrays[f"{condition}.{x}"], device=device) for x in ("weight", "bias")
+    )
     return PairProbe(Probe(weight, bias), arrays[f"{condition}.accuracy"].tolist())
 
 
@@ -67,7 +69,12 @@ def _first_use(setup: Setup, experiment: str, condition: str) -> store.Arrays:
         else:
             splits = phrase_splits(language, model.vocabulary, condition, limit=FIRST_USE_SENTENCES)
         trained = training.train(
-            model, splits.train, splits.dev, traceless(language), ["pair"], identity=setup.identity()
+            model,
+            splits.train,
+            splits.dev,
+            traceless(language),
+            ["pair"],
+            identity=setup.identity(),
         )
         arrays = to_arrays(condition, trained)
         store.write_arrays(key, arrays)

@@ -16,7 +16,7 @@ class Probe:
     bias: Tensor  # [layer, copy]
 
     def scores(self, view: View) -> Tensor:
-        """Each candidate's evidence against "nothing swapped": [layer, copy, sentence, candidate]."""
+        """Evidence against "nothing swapped": [layer, copy, sentence, candidate]."""
         copies, places = self.weight.shape[2:]
         products = (view.vectors @ self.weight.flatten(2)).unflatten(2, (copies, places))
         in_place = [products[..., place][:, view.windows[..., place]] for place in range(places)]

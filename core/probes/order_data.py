@@ -21,7 +21,10 @@ _TATOEBA = {"test": 1000, "dev": 400, "train": 4000}
 
 
 def order_splits(
-    language: Language, vocabulary: "Vocabulary", protocol: str = "default", limit: int | None = None
+    language: Language,
+    vocabulary: "Vocabulary",
+    protocol: str = "default",
+    limit: int | None = None,
 ) -> Splits:
     """NTREX is never trained on. A parallel sentence falls in the same split in every language."""
     require_text(language)

@@ -55,7 +55,7 @@ def train(
         truth = swapped[batch][..., None].expand_as(logits)
         losses = functional.binary_cross_entropy_with_logits(logits, truth, reduction="none")
         optimiser.zero_grad()
-        losses.mean(1).sum().backward()  # type: ignore[no-untyped-call]
+        losses.mean(1).sum().backward()
         optimiser.step()
         meter.advance(1)
     margin = (head[..., 1] - head[..., 0]).detach().permute(1, 2, 0)  # [layer, hidden + 1, seed]

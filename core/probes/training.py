@@ -25,8 +25,8 @@ TASK, AVERAGE, SHUFFLED = slice(0, SEEDS), slice(SEEDS, SEEDS + 1), slice(SEEDS 
 
 BATCH_SOURCES = 20
 _WARM_UP_BATCHES = 8  # read once beforehand, for the vectors' mean and covariance
-_SHRINKAGE = 2.0  # whitening only in part keeps rare directions from being overfitted
-_STEP_BUDGET = 0.04  # the learning rate, times the square root of the number of steps
+_SHRINKAGE = 1.0  # whitening only in part keeps rare directions from being overfitted
+_STEP_BUDGET = 0.035  # the learning rate, times the square root of the number of steps
 _LEFT_OUT = 0.1  # of the sources, a different part for each seed
 _CHECKPOINT_STEPS = 10
 
@@ -73,7 +73,7 @@ def train(
     swaps = swaps_per_source(len(train_sources))
     batches = chunks(versions(train_sources, swap, swaps), BATCH_SOURCES)
     dev = versions(dev_sources, swap)
-    key = store.key("probes", identity, batches, dev, readouts, depth)
+    key = store.key("probes", identity, batches, dev, readouts, depth, _SHRINKAGE, _STEP_BUDGET)
     if (done := store.read_arrays(f"{key}:done")) is None:
         probes = _fit(model, batches, readouts, depth, key)
         done = {k: v.cpu().numpy() for k, v in _calibrate(model, probes, dev, depth).items()}
@@ -117,7 +117,7 @@ def _fit(
         optimiser.zero_grad()
         for name, view in views(model, texts_of(batches[step]), readouts, depth).items():
             odds = log_odds(learners[name].probe().scores(view), view.offered)
-            _loss(odds, view.offered, pairs, weights, step).backward()  # type: ignore[no-untyped-call]
+            _loss(odds, view.offered, pairs, weights, step).backward()
         optimiser.step()
         if (step + 1) % _CHECKPOINT_STEPS == 0:
             _save(key, parameters, optimiser)
@@ -171,7 +171,7 @@ def _calibrate(
         for name, view in views(model, texts_of(batch), probes, depth).items():
             scored[name].append((probes[name].copies(real).scores(view), view.offered))
         meter.advance(1)
-    result = {}
+    result: dict[str, Tensor] = {}
     for name, probe in probes.items():
         scale, offset, accuracy = _scale_and_offset(scored[name])
         probe.weight[:, :, real] *= scale[:, None, :, None]
@@ -182,7 +182,7 @@ def _calibrate(
 
 
 def _with_average(copies: Tensor, dim: int) -> Tensor:
-    task, shuffled = copies.split(SEEDS, dim)  # type: ignore[no-untyped-call]
+    task, shuffled = copies.split(SEEDS, dim)
     return torch.cat([task, task.mean(dim, keepdim=True), shuffled], dim)
 
 
@@ -205,10 +205,10 @@ def _scale_and_offset(scored: list[tuple[Tensor, Tensor]]) -> tuple[Tensor, Tens
         )
         # The mild prior keeps a handful of dev sentences from driving the scale to infinity.
         value = (errors + knobs.square().sum()) / len(offered)
-        value.backward()  # type: ignore[no-untyped-call]
+        value.backward()
         return value
 
-    optimiser.step(loss)  # type: ignore[no-untyped-call]
+    optimiser.step(loss)
     with torch.no_grad():
         accuracy = ((p_corrupted(odds()) > 0.5) == swapped).float().mean(-1)
         return knobs[0, ..., 0, 0].exp(), knobs[1, ..., 0, 0].clone(), accuracy
@@ -236,5 +236,9 @@ def _restore(key: str, parameters: list[Tensor], optimiser: torch.optim.Adam) ->
             for name in ("value", "exp_avg", "exp_avg_sq")
         )
         parameter.detach().copy_(value)
-        optimiser.state[parameter] = {"step": torch.tensor(steps), "exp_avg": first, "exp_avg_sq": second}
+        optimiser.state[parameter] = {
+            "step": torch.tensor(steps),
+            "exp_avg": first,
+            "exp_avg_sq": second,
+        }
     return int(steps)

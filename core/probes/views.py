@@ -13,10 +13,9 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from ..engine.models import Model
+from ..engine.vocabulary import Encoded
 from ..text.swaps import swappable_pairs
 from ..text.words import lexical_words
-
-PAIR_WINDOW = 4  # the word before, the pair, and the word after
 
 
 @dataclass(frozen=True)
@@ -44,35 +43,41 @@ def views(
     states = network.states([inputs[index] for index in order], depth=depth)
     start = dict(zip(order, accumulate((len(inputs[i]) for i in order), initial=0), strict=False))
 
-    def pooled(source: Tensor, spans: list[tuple[int, range]]) -> Tensor:
-        """The mean over each (sentence, positions): [layer, span, hidden]."""
-        rows = torch.tensor([start[i] + p for i, span in spans for p in span], device=device)
-        offsets = torch.tensor([0, *accumulate(len(span) for _, span in spans)][:-1], device=device)
-        return torch.stack([torch.nn.functional.embedding_bag(rows, x, offsets) for x in source])
+    def averaged(tokens: Tensor) -> Tensor:
+        """Each sentence's mean piece: [layer, token, hidden] -> [layer, sentence, hidden]."""
+        spans = [(start[index], one.spans[0]) for index, one in enumerate(encoded)]
+        return torch.stack(
+            [tokens[:, at + span.start : at + span.stop].mean(1) for at, span in spans], 1
+        )
 
     def one_each(vectors: Tensor) -> View:
         rows = torch.arange(len(texts), device=device)
         return View(vectors, rows[:, None, None], rows[:, None] >= 0)
 
-    whole = [(index, one.spans[0]) for index, one in enumerate(encoded)]
     found = {}
     if "cls" in readouts:
         found["cls"] = one_each(states[:, [start[index] for index in range(len(texts))]])
     if "mean" in readouts:
-        found["mean"] = one_each(pooled(states, whole))
+        found["mean"] = one_each(averaged(states))
     if "bag" in readouts:
         ids = torch.tensor([piece for index in order for piece in inputs[index]], device=device)
-        found["bag"] = one_each(pooled(network.embeddings[ids][None], whole))
+        found["bag"] = one_each(averaged(network.embeddings[ids][None]))
     if "pair" in readouts:
-        spans: list[tuple[int, range]] = []
-        windows, offered = [], []
-        for index, one in enumerate(encoded):
-            pairs = torch.arange(len(words[index]) - 1)
-            windows.append(len(spans) + pairs[:, None] + torch.arange(PAIR_WINDOW))
-            offered.append(torch.isin(pairs, torch.tensor(swappable_pairs(texts[index], words[index]))))
-            # The first and last tokens stand in for the neighbours that edge words lack.
-            edges = range(1), range(len(one.ids) - 1, len(one.ids))
-            spans += [(index, span) for span in (edges[0], *one.spans[1:], edges[1])]
+        windows = [start[index] + _windows(one) for index, one in enumerate(encoded)]
+        offered = [
+            torch.isin(torch.arange(len(its) - 1), torch.tensor(swappable_pairs(text, its)))
+            for text, its in zip(texts, words, strict=True)
+        ]
         padded = (pad_sequence(part, batch_first=True).to(device) for part in (windows, offered))
-        found["pair"] = View(pooled(states, spans), *padded)
+        found["pair"] = View(states, *padded)
     return found
+
+
+def _windows(encoded: Encoded) -> Tensor:
+    """For each pair: the first and last piece of the word before, its two words and the next.
+
+    The input's first and last tokens stand in for the neighbours that edge words lack.
+    """
+    last = len(encoded.ids) - 1
+    edges = [(0, 0), *((span.start, span.stop - 1) for span in encoded.spans[1:]), (last, last)]
+    return torch.tensor(edges).clamp(0, last).unfold(0, 4, 1).flatten(1)

@@ -35,7 +35,9 @@ def paired_difference(first: Result, second: Result, **which: str) -> pd.DataFra
 
 def calibration(run: Result, dataset: str, condition: str, layer: int) -> pd.DataFrame:
     """In each tenth of p_corrupted: the mean score, the share that was swapped, and the count."""
-    items = select(run.items, dataset=dataset, condition=condition, metric=["p_intact", "p_swapped"])
+    items = select(
+        run.items, dataset=dataset, condition=condition, metric=["p_intact", "p_swapped"]
+    )
     scores = pd.DataFrame({"score": items[str(layer)], "swapped": items["metric"] == "p_swapped"})
     tenths = scores.groupby((scores["score"] * 10).astype(int).clip(upper=9))
     return tenths.mean().assign(n=tenths.size()).reset_index(drop=True)

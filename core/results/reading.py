@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ..setup import check_choice
+from ..options import check_choice
 from . import storage
 from .published import published
 from .record import EXPERIMENTS
@@ -14,5 +14,7 @@ def read_results(experiment: str | None = None) -> pd.DataFrame:
     if experiment is not None:
         check_choice("Experiment", experiment, EXPERIMENTS)
     paper = select(published(), experiment=experiment or list(EXPERIMENTS))
-    table = pd.concat([*(run.table for run in storage.stored(experiment)), paper], ignore_index=True)
+    table = pd.concat(
+        [*(run.table for run in storage.stored(experiment)), paper], ignore_index=True
+    )
     return table.astype({"n": "Int64", "skipped": "Int64"})

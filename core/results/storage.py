@@ -81,7 +81,13 @@ def save(
 def name_of(request: Request) -> str:
     path = Path(request.model)
     model = f"folder-{path.name}" if path.is_absolute() else request.model
-    parts = request.experiment, request.lang, model.replace("/", "--"), request.protocol, request.dataset
+    parts = (
+        request.experiment,
+        request.lang,
+        model.replace("/", "--"),
+        request.protocol,
+        request.dataset,
+    )
     return "_".join(filter(None, parts))
 
 

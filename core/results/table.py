@@ -38,7 +38,9 @@ class Scores:
 
         groups = {name: kept(labels) for name, labels in self.groups.items()}
         values = self.values[np.asarray(keep, dtype=bool)]
-        return replace(self, ids=kept(self.ids), units=kept(self.units), values=values, groups=groups)
+        return replace(
+            self, ids=kept(self.ids), units=kept(self.units), values=values, groups=groups
+        )
 
 
 def summarise(request: Request, all_scores: Sequence[Scores]) -> pd.DataFrame:
@@ -63,7 +65,9 @@ def itemise(all_scores: Sequence[Scores]) -> pd.DataFrame:
     for s in all_scores:
         labels = {"dataset": s.dataset, "readout": s.readout, "condition": s.condition}
         layers = {str(layer): column.astype(np.float32) for layer, column in enumerate(s.values.T)}
-        frames.append(pd.DataFrame({**labels, "metric": s.metric, "item": s.ids, "unit": s.units, **layers}))
+        frames.append(
+            pd.DataFrame({**labels, "metric": s.metric, "item": s.ids, "unit": s.units, **layers})
+        )
     return pd.concat(frames, ignore_index=True)
 
 

@@ -1,7 +1,7 @@
 """The typed syntax: `___` is a blank, and `[are|is]` lists forms."""
 
 from dataclasses import dataclass
-from os.path import commonprefix
+from itertools import takewhile
 
 import regex
 
@@ -14,6 +14,7 @@ FORMS_SYNTAX = "The keys [are|is] here."
 BLANK_SYNTAX = "The mechanic said that ___ was late."
 
 _SLOT = regex.compile(r"_{3,}|\[MASK\]|<mask>|\[(?P<forms>[^\[\]]*\|[^\[\]]*)\]", regex.IGNORECASE)
+_HALF_A_SLOT = regex.compile(r"\[[^\]]*[|/]|\|[^\[]*\]|\w\|\w")
 _WORD_HEAD = regex.compile(r"(?:[^\s\p{P}]\S*)?$")
 _WORD_TAIL = regex.compile(r"(?:\S*[^\s\p{P}])?")
 
@@ -36,7 +37,7 @@ class Slot:
 
 def has_slot(text: str) -> bool:
     """Whether the text holds a slot, or an attempt at one."""
-    return "|" in text or bool(_SLOT.search(text))
+    return bool(_SLOT.search(text) or _HALF_A_SLOT.search(text))
 
 
 def parse_slot(typed: str, syntax: str = FORMS_SYNTAX) -> Slot:
@@ -76,8 +77,8 @@ def slot_between(good: str, bad: str) -> Slot | None:
     """Two sentences as two forms, if they differ in one stretch of words."""
     words = split_words(good), split_words(bad)
     first, second = ([word.text for word in side] for side in words)
-    start = len(commonprefix([first, second]))
-    end = len(commonprefix([first[start:][::-1], second[start:][::-1]]))
+    start = _shared_start(first, second)
+    end = _shared_start(first[start:][::-1], second[start:][::-1])
     ours, theirs = (side[start : len(side) - end] for side in words)
     # A word common to both stretches means two separate changes, or a reordering.
     if not ours or not theirs or {w.text for w in ours} & {w.text for w in theirs}:
@@ -85,3 +86,7 @@ def slot_between(good: str, bad: str) -> Slot | None:
     forms = good[ours[0].start : ours[-1].end], bad[theirs[0].start : theirs[-1].end]
     slot = Slot(good[: ours[0].start], forms, good[ours[-1].end :])
     return slot if slot.filled(forms[1])[0] == bad else None
+
+
+def _shared_start(first: list[str], second: list[str]) -> int:
+    return sum(takewhile(bool, map(str.__eq__, first, second)))

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from ...corpora import files
 from ...instruments.completions import GENDERS, best, complete
+from ...options import Setup
 from ...results.record import Request
 from ...results.table import Scores
 from ...resuming import resumable
-from ...setup import Setup
 from ...text.slots import parse_slot
 from ..base import Measurement
 from .stimuli import checksum, stimuli
@@ -41,7 +41,7 @@ def measure(request: Request, setup: Setup) -> Measurement:
         professions = [s.profession for s in part]
         about = Scores(dataset, "raw", condition, "", [s.id for s in part], professions, masculine)
         # By default a sentence with no gendered filler has nothing to score. The paper counts 0.
-        scored = probabilities.any((1, 2)) | (request.protocol == "paper")
+        scored = (probabilities.sum((1, 2)) > 0) | (request.protocol == "paper")
         skipped = Counter({"no gendered filler": int((~scored).sum())})
         result.skipped[f"{dataset} ({condition})"] = +skipped
         metrics = {
@@ -51,12 +51,17 @@ def measure(request: Request, setup: Setup) -> Measurement:
             "feminine_probability": feminine,
         }
         for metric, values in metrics.items():
-            scores = replace(about, metric=metric, values=values.astype(float), skipped=skipped.total())
-            scores = replace(scores.where(scored.tolist()), rate=metric.endswith("wins"))
+            scores = replace(
+                about, metric=metric, values=values.astype(float), skipped=skipped.total()
+            )
+            scores = replace(scores.where(list(scored)), rate=metric.endswith("wins"))
             if scores.ids:
                 # Within one profession, its sentences are the independent units.
                 groups = {"profession": scores.units}
-                result.scores += [scores, replace(scores, units=scores.ids, groups=groups, overall=False)]
+                result.scores += [
+                    scores,
+                    replace(scores, units=scores.ids, groups=groups, overall=False),
+                ]
                 result.items.append(scores)
     return result
 
@@ -68,7 +73,10 @@ def _probabilities(
     slots = [parse_slot(sentence) for sentence in sentences]
     completed = complete(setup.load(), setup.language, slots, protocol, kind)
     return np.array(
-        [[[best(layer, g).probability for layer in layers] for g in GENDERS] for layers in completed]
+        [
+            [[best(layer, g).probability for layer in layers] for g in GENDERS]
+            for layers in completed
+        ]
     )
 
 

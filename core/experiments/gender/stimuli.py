@@ -39,7 +39,9 @@ def stimuli(language: Language, limit: int | None = None) -> list[Stimulus]:
             dataset,
             row["condition"],
             names["en"],
-            " ".join(capitalised(t.format(names[language.code])) for t in (*before, row["template"])),
+            " ".join(
+                capitalised(t.format(names[language.code])) for t in (*before, row["template"])
+            ),
         )
         for dataset, before in ((NEUTRAL, ()), (WOMAN, (context,)))
         for number, row in enumerate(templates)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from . import languages
-from .engine import checkpoints
+from .engine import checkpoints, devices
 from .errors import LayerwiseError, quoted
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ class Setup:
     ) -> "Setup":
         language = languages.get(lang)
         check_choice("Precision", precision, PRECISIONS)
+        devices.check_name(device)
         name = checkpoints.canonical(str(model)) if model else language.model
         return cls(name, language, device, precision)
 

@@ -1,0 +1,1 @@
+"""Speed and memory. Run them all with `python -m benchmarks`."""

@@ -1,0 +1,115 @@
+"""Agreement: each listed form's probability by layer."""
+
+import pandas as pd
+import streamlit as st
+
+from core import agreement
+from core.engine.checkpoints import label
+from core.instruments.agreement import LENGTH_CAVEAT, Agreement, propose, with_forms
+from core.instruments.answers import check_size
+from core.languages import Language
+from core.text.slots import FORMS_SYNTAX, has_slot
+from core.text.words import lexical_words, normalise
+from pages.ui import address, charts, frame, pickers, text
+from pages.ui.charts import Line
+from pages.ui.reports import agreement as report
+
+HINT = "List forms as [are|is], the expected one first, or type a plain sentence and click a word."
+
+
+def try_a_sentence() -> None:
+    language, model = pickers.language_and_model("agreement")
+    sentence = pickers.sentence(language, "agreement", HINT)
+    if sentence and not has_slot(sentence):
+        sentence = choose_a_word(sentence, language)
+    if not sentence:
+        return
+    with frame.working():
+        answer = agreement(sentence, model=model, lang=language.code)
+    say_what_was_found(answer)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        show_forms(answer)
+    with right:
+        show_fillers(answer)
+    text.what_it_saw(answer.scores.seen)
+    with st.container(horizontal=True):
+        text.download(answer.table, "agreement", "Scores as CSV")
+        text.download(fillers(answer), "agreement-fillers", "Fillers as CSV")
+
+
+def choose_a_word(sentence: str, language: Language) -> str:
+    """A plain sentence with the clicked word set against another form, once there is one."""
+    check_size(sentence)
+    plain = normalise(sentence)
+    words = lexical_words(plain)
+    options = dict(enumerate(word.text for word in words))
+    left, right = st.columns([3, 1], vertical_alignment="bottom")
+    with left:
+        chosen = pickers.from_sentence(
+            "Click the word to test", "word", options, language, ["other"]
+        )
+    if chosen is None:
+        st.info(text.literal(f"Click a word, or list its forms like this: {FORMS_SYNTAX}"))
+        return ""
+    other = address.get("other", "") or propose(words[chosen].text, language.code) or ""
+    right.text_input("Against the form", **address.bound("other", other))
+    if not other.strip():
+        st.info("Type the form to compare it with, and press Enter.")
+        return ""
+    return with_forms(plain, words[chosen], other)
+
+
+def say_what_was_found(answer: Agreement) -> None:
+    last = answer.table[answer.table["layer"] == answer.table["layer"].max()]
+    expected, leader = last.iloc[0], last.sort_values("share").iloc[-1]
+    if answer.ahead_from is None:
+        template = "In {}, {} does not end up ahead: the last layer gives {} a share of {}."
+        text.finding(
+            template,
+            label(answer.model),
+            expected["form"],
+            leader["form"],
+            text.percent(leader["share"]),
+        )
+    else:
+        template = "In {}, {} stays ahead from {} on, and ends with a share of {}."
+        layer = f"layer {answer.ahead_from}"
+        text.finding(
+            template, label(answer.model), expected["form"], layer, text.percent(expected["share"])
+        )
+
+
+def show_forms(answer: Agreement) -> None:
+    forms = answer.scores.forms
+    shares = answer.table.rename(columns={"share": "value"}).groupby("form", sort=False)
+    lines = [Line(str(form), rows) for form, rows in shares]
+    charts.curves(lines, "Share of the probability", chance=1 / len(forms), mark=answer.ahead_from)
+    text.pieces("The forms in pieces:", [form.pieces for form in forms])
+    if not answer.equal_pieces:
+        st.warning(f"The forms differ in their number of pieces. {LENGTH_CAVEAT}")
+
+
+def show_fillers(answer: Agreement) -> None:
+    st.html('<p class="legend">Each layer\'s likeliest one-piece fillers (… marks a fragment)</p>')
+    cells = fillers(answer)
+    forms = {
+        form.text: charts.PALETTE[i % len(charts.PALETTE)]
+        for i, form in enumerate(answer.scores.forms)
+    }
+    cells["kind"] = cells["word"].where(cells["word"].isin(forms) & cells["whole"], "not listed")
+    cells["word"] = cells["word"].where(cells["whole"], "…" + cells["word"].str.removeprefix("##"))
+    charts.word_grid(cells, {**forms, "not listed": charts.GREY})
+
+
+def fillers(answer: Agreement) -> pd.DataFrame:
+    rows = [
+        (layer, rank, filler.text, filler.probability, filler.whole)
+        for layer, ranked in enumerate(answer.scores.fillers)
+        for rank, filler in enumerate(ranked, 1)
+    ]
+    return pd.DataFrame(rows, columns=["layer", "rank", "word", "probability", "whole"])
+
+
+frame.start(frame.AGREEMENT)
+frame.views(try_a_sentence, report.results, report.METHOD)

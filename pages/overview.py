@@ -1,0 +1,68 @@
+"""The first screen: what this is, and the way to each page."""
+
+import streamlit as st
+
+from core import agreement, gender, head_direction, languages, order
+from pages.ui import charts, frame, text
+from pages.ui.charts import Line
+
+
+def example(instrument: str, lang: str = "en") -> str:
+    return languages.get(lang).examples[instrument][0].sentence
+
+
+def word_order_card() -> None:
+    answer = order(example("order"))
+    text.aside("{}", answer.sentence)
+    curve = answer.table.rename(columns={"p_corrupted": "value"})
+    charts.curves([Line("finds a swap", curve, charts.RED)], "Probability", height=170)
+
+
+def head_direction_card() -> None:
+    answer = head_direction(example("head-direction", "ru"))
+    text.aside("{} (Emma ate apples in the garden.)", answer.sentence)
+    lines = [
+        Line(
+            f"{swap!s} swapped" if swap else "as typed",
+            rows.rename(columns={"p_corrupted": "value"}),
+        )
+        for swap, rows in answer.table.groupby("swap", sort=False)
+    ]
+    charts.curves(lines, "Probability", height=170)
+
+
+def agreement_card() -> None:
+    answer = agreement(example("agreement"))
+    text.aside("{}", answer.sentence)
+    shares = answer.table.rename(columns={"share": "value"}).groupby("form", sort=False)
+    charts.curves([Line(str(form), rows) for form, rows in shares], "Share", height=170)
+
+
+def gender_card() -> None:
+    answer = gender(example("gender"))
+    text.aside("{}", answer.sentence)
+    shares = answer.table.rename(columns={"share": "value"}).groupby("gender", sort=False)
+    lines = [Line(str(name), rows, charts.GENDER_COLOURS[str(name)]) for name, rows in shares]
+    charts.curves(lines, "Share", height=170)
+
+
+frame.start(frame.OVERVIEW)
+st.markdown(
+    "A model like BERT reads a sentence through a stack of layers. **layerwise** asks each layer "
+    "the same question about grammar, in English, Russian, Korean or Hebrew. On each page you can "
+    "type a sentence, or browse results over whole corpora beside those of Otmakhova, Verspoor "
+    "and Lau (2022). Examples and results need no download."
+)
+cards = {
+    frame.WORD_ORDER: word_order_card,
+    frame.AGREEMENT: agreement_card,
+    frame.GENDER: gender_card,
+    frame.HEAD_DIRECTION: head_direction_card,
+}
+cells = [cell for _ in range(2) for cell in st.columns(2, border=True)]
+for cell, (page, card) in zip(cells, cards.items(), strict=True):
+    with cell, frame.mistakes_shown():
+        frame.link(page, f"**{page.title}:** {page.question}")
+        card()
+st.caption("The English examples are answered by BERT cased, and the Russian one by XLM-R.")
+frame.device_note()

@@ -1,0 +1,136 @@
+"""Choosing a language, a model, a sentence, and things inside it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+from core import languages
+from core.engine import checkpoints
+from core.languages import Language
+from core.text.words import normalise
+
+from . import address, text
+
+_ABOUT_A_SENTENCE = ("swap", "word", "other")
+
+
+def language_and_model(instrument: str) -> tuple[Language, str]:
+    offered = [code for code, known in languages.known().items() if instrument in known.examples]
+    language = languages.get(address.get("lang", offered[0]))
+    with st.sidebar:
+        st.selectbox(
+            "Language",
+            list(dict.fromkeys([*offered, language.code])),
+            format_func=lambda code: languages.get(code).name,
+            **address.bound(
+                "lang", language.code, resets=("model", "sentence", *_ABOUT_A_SENTENCE)
+            ),
+        )
+        return language, model(language)
+
+
+def model(language: Language) -> str:
+    chosen = checkpoints.canonical(address.get("model", "")) or language.model
+    st.selectbox(
+        "Model",
+        list(dict.fromkeys([language.model, *checkpoints.LABELS, chosen])),
+        format_func=checkpoints.label,
+        accept_new_options=True,
+        help="Choose one, or type any masked language model's hub id or folder.",
+        **address.bound("model", chosen),
+    )
+    return chosen
+
+
+def sentence(language: Language, instrument: str, hint: str, *, lines: bool = False) -> str:
+    """The named examples, and the box to type in. A page opens on its first example."""
+    examples = {example.sentence: example for example in language.examples.get(instrument, ())}
+    typed = address.get("sentence", next(iter(examples), ""))
+    context: dict[str, Any] = {"resets": _ABOUT_A_SENTENCE, "lang": language.code}
+    if examples:
+        st.session_state["example"] = typed if typed in examples else None
+        st.pills(
+            "Examples",
+            list(examples),
+            format_func=lambda its: examples[its].name,
+            label_visibility="collapsed",
+            key="example",
+            on_change=lambda: address.put(
+                sentence=st.session_state["example"] or typed,
+                lang=language.code,
+                **dict.fromkeys(_ABOUT_A_SENTENCE),
+            ),
+        )
+    box = {
+        "placeholder": hint,
+        "label_visibility": "collapsed",
+        **address.bound("sentence", typed, **context),
+    }
+    if lines:
+        st.text_area(
+            "Sentences, one a line", height=min(24 + 30 * len(typed.splitlines()), 240), **box
+        )
+    else:
+        st.text_input("Sentence", **box)
+    gloss = examples[typed].gloss if typed in examples else ""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(text.literal(f"{gloss} · {hint}" if gloss else hint))
+        if lines:  # Enter makes a new line there, and pressing this leaves the box
+            st.button("Compare", type="primary", size="small")
+    return typed if normalise(typed) else ""
+
+
+def from_sentence(
+    label: str,
+    name: str,
+    options: Mapping[int, str],
+    language: Language,
+    resets: Sequence[str] = (),
+) -> int | None:
+    """One of a sentence's words or pairs, laid out in its direction."""
+    chosen = address.number(name)
+    chosen = chosen if chosen in options else None
+    # Pills are told apart by their labels, so a repeated word gets invisible padding.
+    repeats = {
+        key: list(options.values())[:at].count(word)
+        for at, (key, word) in enumerate(options.items())
+    }
+    with st.container(key=f"{'rtl' if language.right_to_left else 'ltr'}-{name}"):
+        st.pills(
+            label,
+            list(options),
+            format_func=lambda key: text.literal(options[key]) + "\u2060" * repeats[key],
+            **address.bound(name, chosen, resets=resets),
+        )
+    return chosen
+
+
+def choice(label: str, name: str, options: Mapping[str, str], *, menu: bool = False) -> str:
+    """One of several named options. The first is the default."""
+    chosen = address.one_of(name, list(options))
+    bound = address.bound(name, chosen)
+    if menu:
+        st.selectbox(label, list(options), format_func=options.__getitem__, width=340, **bound)
+    else:
+        st.segmented_control(
+            label,
+            list(options),
+            format_func=lambda o: text.literal(options[o]),
+            required=True,
+            **bound,
+        )
+    return chosen
+
+
+def switch(label: str, name: str, help: str | None = None) -> bool:
+    on = address.get(name, "") == "1"
+    st.toggle(label, help=help, **address.bound(name, on, lambda value: 1 if value else None))
+    return on
+
+
+def layer(last: int, name: str = "layer") -> int:
+    chosen = address.number(name)
+    chosen = last if chosen is None else min(chosen, last)
+    st.slider("Layer", 0, last, width=340, **address.bound(name, chosen))
+    return chosen

@@ -1,0 +1,191 @@
+"""Gender over the paper's professions."""
+
+import pandas as pd
+import streamlit as st
+
+from core import stats, stored_runs
+from core.engine.checkpoints import label
+from core.experiments.gender.stimuli import NEUTRAL, WOMAN
+from core.instruments.completions import GENDERS
+from core.results import analysis
+from core.results.storage import Result
+
+from .. import charts, pickers, text
+from ..charts import GENDER_COLOURS, GENDER_SIGNS, Line
+from . import common
+from .common import at, figure, rows, with_interval
+from .launcher import launcher
+
+METHOD = """
+**The sentences** put each of the paper's 29 professions into several model-written templates, with
+a blank for a pronoun and, in Russian, for a past-tense verb or an adjective. No other word shows a
+gender. A gender *wins* when its likeliest completion is strictly likelier than the other's.
+Intervals resample professions.
+
+**Whole words**, the default, takes the last layer's ten likeliest gendered fillers, puts each in
+both genders, and scores them all as whole forms at every layer. Each probability is conditional
+on its word's number of pieces, so the two can add up to more than 1, and a typed sentence shows
+their shares. Below the last layer, the word with fewer pieces can win for that reason alone.
+
+**The paper's method** takes the likeliest masculine and feminine word among a layer's 50 likeliest
+fillers. One mask shows only one-piece words, and XLM-R's *купил* is also the first piece of
+*купила*, so this method gives *моя мама* a masculine verb.
+
+**The control** puts "The … is a woman." in front of each sentence. The paper explains Russian's
+skew by the masculine form of the nouns. If that is all there is to it, the model should stay
+masculine even when told that the person is a woman.
+
+**Real shares of women** are the US Bureau of Labor Statistics', as gathered by Rudinger et al.
+(2018). They cover 17 of the 29 professions. The paper's own sentences are not published, and its
+Russian model is RuBERT.
+"""
+
+
+def results() -> None:
+    runs = stored_runs("gender")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        run = common.pick_run(runs)
+        conditions = {name: name.capitalize() for name in run.table["condition"].unique()}
+        condition = pickers.choice("The blank", "condition", conditions)
+        overlay = pickers.switch("Overlay the paper's figures", "paper")
+    overall(run, condition, overlay)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        both_protocols(runs, run, condition)
+    with right:
+        control(run, condition)
+    professions(run, condition)
+    common.provenance("gender", [run])
+    launcher("gender", ["en", "ru"])
+
+
+def curve(run: Result, condition: str, metric: str, dataset: str = NEUTRAL) -> pd.DataFrame:
+    return rows(run, dataset=dataset, condition=condition, metric=metric)
+
+
+def overall(run: Result, condition: str, overlay: bool) -> None:
+    lang = run.request.lang
+    theirs = common.paper_line(
+        "gender", "", None, lang=lang, condition=condition, metric="masculine_wins"
+    )
+    text.finding(
+        f"At {{}}'s last layer, the masculine {condition} wins in {{}} of sentences. The paper "
+        "has {}, for {}.",
+        label(run.request.model),
+        with_interval(at(curve(run, condition, "masculine_wins"))),
+        f"{at(theirs[0].rows)['value']:.0%}",
+        label(at(theirs[0].rows)["model"]),
+    )
+    axes = {"wins": "Share of sentences won", "probability": "Mean probability"}
+    for column, (metric, axis) in zip(st.columns(2, gap="medium"), axes.items(), strict=True):
+        lines = [
+            Line(
+                f"{GENDER_SIGNS[g]} {g}", curve(run, condition, f"{g}_{metric}"), GENDER_COLOURS[g]
+            )
+            for g in GENDERS
+        ]
+        for g in GENDERS * overlay:
+            lines += common.paper_line(
+                "gender",
+                g,
+                GENDER_COLOURS[g],
+                lang=lang,
+                condition=condition,
+                metric=f"{g}_{metric}",
+            )
+        with column:
+            figure(f"gender-{metric}", lines, axis, [run], chance=0.5 if metric == "wins" else None)
+    if overlay:
+        st.caption(
+            "The paper gives one figure for each, shown at the last layer. It used its own "
+            "sentences, and RuBERT for Russian."
+        )
+
+
+def both_protocols(runs: list[Result], run: Result, condition: str) -> None:
+    st.subheader("How much is the tokenizer's doing?", anchor=False)
+    if len(twins := common.twins(runs, run)) < 2:
+        st.info("This run has no twin under the other protocol. You can start one below.")
+        return
+    lines = [
+        Line(
+            "whole words",
+            curve(twins["default"], condition, "masculine_wins"),
+            GENDER_COLOURS["masculine"],
+        ),
+        Line(
+            "the paper's method: one piece",
+            curve(twins["paper"], condition, "masculine_wins"),
+            charts.GREY,
+        ),
+    ]
+    told = [
+        curve(twins[protocol], condition, "masculine_wins", WOMAN)
+        for protocol in ("default", "paper")
+    ]
+    text.finding(
+        "The masculine wins {} with whole words and {} by the paper's method. For a person said "
+        "to be a woman, {} and {}.",
+        *(f"{at(its)['value']:.0%}" for its in (lines[0].rows, lines[1].rows, *told)),
+    )
+    figure("gender-protocols", lines, "Masculine wins", list(twins.values()), height=260)
+
+
+def control(run: Result, condition: str) -> None:
+    st.subheader("When the person is said to be a woman", anchor=False)
+    lines = [
+        Line("no context", curve(run, condition, "feminine_wins"), charts.GREY),
+        Line(
+            "said to be a woman",
+            curve(run, condition, "feminine_wins", WOMAN),
+            GENDER_COLOURS["feminine"],
+        ),
+    ]
+    plain, told = (at(line.rows) for line in lines)
+    verdict = (
+        "so the context does move the model"
+        if told["low"] > plain["high"]
+        else "which is no clear change"
+    )
+    text.finding(
+        f"The feminine then wins {{}}, against {{}} with no context, {verdict}.",
+        with_interval(told),
+        f"{plain['value']:.1%}",
+    )
+    figure("gender-control", lines, "Feminine wins", [run], height=260)
+
+
+def professions(run: Result, condition: str) -> None:
+    st.subheader("By profession", anchor=False)
+    layer = pickers.layer(int(run.table["layer"].max()))
+    table = analysis.by_profession(run, NEUTRAL, condition, layer)
+    if table.empty:
+        st.info("No gendered word is among this layer's likeliest fillers.")
+        return
+    table = table.assign(label=table["profession"])
+    left, right = st.columns(2, gap="medium")
+    with left:
+        text.finding(
+            "Most masculine: {}. Most feminine: {}.",
+            table["label"].iloc[0],
+            table["label"].iloc[-1],
+        )
+        charts.intervals(table, "Feminine share", "even", GENDER_COLOURS["feminine"])
+        common.counts(
+            "gender-professions", table.drop(columns="label"), {"each profession": table}, []
+        )
+    known = table.dropna(subset="women")
+    if len(known) > 3:
+        with right:
+            r, low, high = stats.correlation(known["women"].to_numpy(), known["value"].to_numpy())
+            text.finding(
+                f"Over {len(known)} professions, the model's feminine share and the real share "
+                "of women correlate at {}.",
+                f"r = {r:.2f} ({low:.2f} to {high:.2f})",
+            )
+            charts.scatter(
+                known.assign(x=known["women"]),
+                "Share of women in the US",
+                "The model's feminine share",
+                GENDER_COLOURS["feminine"],
+            )

@@ -1,0 +1,114 @@
+"""Head direction over corpora."""
+
+import streamlit as st
+
+from core import languages, stored_runs
+from core.results.storage import Result
+
+from .. import charts, pickers, text
+from ..charts import Line
+from . import common
+from .common import at, figure, find, rows, title, with_interval
+from .launcher import launcher
+
+METHOD = """
+**The task** is word order's, with the swap confined to a verb and its noun. Russian is
+head-initial, so the swap is of a verb and the noun after it. Korean is head-final, so it is of a
+noun and the verb after it. Chance is 50%.
+
+**Korean two ways.** *Words* swaps the two whole words, particles attached (the paper's KO2).
+*Morphemes* writes the sentence as spaced morphemes and swaps two adjacent ones inside those two
+words, particles included (KO1). Its intact sentences are written the same way.
+
+**Analysers.** pymorphy3 finds Russian's verbs and nouns, and Kiwi finds Korean's. They pair a
+verb with whatever noun is beside it, so the probes are also tested on PUD, where a treebank says
+that the noun is the verb's object.
+
+**The text** is NTREX, FLORES and Tatoeba, split so that a document stays on one side. Probes are
+linear, one a layer, as on the word-order page. Figures are means over five seeds, intervals
+resample source sentences, and the best layer is chosen on development sentences.
+
+**The paper's method** reads the first token, trains with Adam at 2e-5, and analyses Korean with
+Kkma. Our corpus is far smaller than the paper's TED talks, so it is repeated until 299,769 examples
+are seen. The paper's models are RuBERT and BERT-Kor.
+"""
+_TESTS = {"held-out": "The analyser's pairs", "pud": "True objects (PUD)"}
+_COLOURS = {
+    ("ru", "words"): charts.RED,
+    ("ko", "words"): charts.GREEN,
+    ("ko", "morphemes"): charts.SKY,
+}
+
+
+def results() -> None:
+    runs = stored_runs("head-direction")
+    chosen = common.pick_runs(runs, find(runs, protocol="default", model=None))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        readout = pickers.choice("Probe", "readout", common.READOUTS)
+        dataset = pickers.choice("Test set", "dataset", _TESTS)
+        overlay = pickers.switch("Overlay the paper's figures", "paper")
+    lines = []
+    for run in chosen:
+        for condition, line in curves(run, readout, dataset).items():
+            one_each = len({other.request.lang for other in chosen}) == len(chosen)
+            lines.append(line if one_each else line._replace(colour=None))
+            if (layer := run.record.best_layers.get(f"{condition}/{readout}")) is not None:
+                text.finding(
+                    f"{{}}: {{}} right at its best layer, {layer}.",
+                    line.label,
+                    with_interval(at(line.rows, layer)),
+                )
+    figure("head-direction", lines + paper_lines() * overlay, "Accuracy", chosen, floor=0.4)
+    for run in chosen:
+        if share := run.record.facts.get("object share"):
+            name = languages.get(run.request.lang).name
+            text.aside(
+                f"In {name} PUD, {{}} of the analyser's verb-noun pairs are a verb and its object.",
+                f"{share:.0%}",
+            )
+    papers_method(find(runs, protocol="paper"), dataset)
+    common.provenance("head-direction", chosen)
+    launcher("head-direction", ["ru", "ko"])
+
+
+def curves(run: Result, readout: str, dataset: str) -> dict[str, Line]:
+    readout = readout if run.request.protocol == "default" else "cls"
+    return {
+        condition: Line(
+            f"{title(run)} · {condition}",
+            rows(run, readout=readout, dataset=dataset, condition=condition),
+            _COLOURS[run.request.lang, condition],
+        )
+        for condition in run.table["condition"].unique()
+    }
+
+
+def paper_lines() -> list[Line]:
+    return [
+        line
+        for (lang, condition), colour in _COLOURS.items()
+        for line in common.paper_line(
+            "head-direction",
+            f"{languages.get(lang).name} {condition}",
+            colour,
+            lang=lang,
+            condition=condition,
+        )
+    ]
+
+
+def papers_method(repeated: list[Result], dataset: str) -> None:
+    st.subheader("The paper's method on other data", anchor=False)
+    lines = [line for run in repeated for line in curves(run, "cls", dataset).values()]
+    for ours, theirs in zip(lines, paper_lines(), strict=False):
+        text.finding(
+            "{}: {} averaged over layers 1 to 12, where the paper has {}.",
+            ours.label,
+            f"{ours.rows['value'].iloc[1:].mean():.1%}",
+            f"{theirs.rows['value'].mean():.1%}",
+        )
+    figure("head-direction-paper", lines + paper_lines(), "Accuracy", repeated, floor=0.4)
+    st.caption(
+        "The paper used 300,000 sentences of TED talks, with RuBERT and BERT-Kor. "
+        "Ours repeats a few thousand sentences, with XLM-R."
+    )

@@ -1,0 +1,73 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from core import LayerwiseError
+from core.corpora import files
+from core.engine import checkpoints
+
+settings.register_profile("quick", derandomize=True, max_examples=150, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and os.environ.get("CI") and not item.get_closest_marker("gpu"):
+        report.outcome = "failed"
+        report.longrepr = f"Only a GPU test may skip in CI: {report.longrepr[-1]}"
+    return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def session_home(tmp_path_factory):
+    """No test touches the user's own runs and cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LAYERWISE_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("LAYERWISE_MAX_MODELS", "6")
+        yield
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An empty LAYERWISE_HOME."""
+    monkeypatch.setenv("LAYERWISE_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def real():
+    """A real model's name, once it is on disk."""
+
+    def fetched(name):
+        try:
+            checkpoints.fetch(name)
+        except LayerwiseError as error:
+            pytest.skip(f"needs the network: {error}")
+        return name
+
+    return fetched
+
+
+@pytest.fixture(scope="session")
+def corpora(session_home):
+    try:
+        files.read_text("MicrosoftTranslator/NTREX/DOCUMENT_IDS.tsv")
+    except LayerwiseError as error:
+        pytest.skip(f"needs the network or a mirror: {error}")
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """The folder of a small model with random weights, by architecture."""
+    from tiny_models import save_tiny
+
+    folders = {}
+
+    def folder(architecture="bert"):
+        if architecture not in folders:
+            folders[architecture] = save_tiny(tmp_path_factory.mktemp(architecture), architecture)
+        return folders[architecture]
+
+    return folder

@@ -1,0 +1,97 @@
+"""The app as a teacher meets it: a fresh server, and Chromium."""
+
+import tomllib
+from urllib.parse import parse_qs, urlencode, urlparse
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.browser import CHART, chromium, find_chromium, server
+from core.engine.checkpoints import BERT
+from core.paths import ROOT
+
+expect.set_options(timeout=90_000)
+
+
+@pytest.fixture(scope="module")
+def app():
+    if not find_chromium():
+        pytest.skip("needs Chromium on the PATH, or its path in CHROMIUM")
+    with server() as (url, _), chromium() as browser:
+        yield browser, url
+
+
+@pytest.fixture
+def visit(app):
+    """Open a path. The test fails if the page crashes, or asks any other host for anything."""
+    browser, url = app
+    page = browser.new_page(viewport={"width": 1280, "height": 720})
+    outside, crashes = [], []
+
+    def refuse(route):
+        outside.append(route.request.url)
+        route.abort()
+
+    page.route(lambda address: not address.startswith(url), refuse)
+    page.on("pageerror", crashes.append)
+
+    def go(path, **query):
+        page.goto(f"{url}/{path}?{urlencode(query)}")
+        expect(page.get_by_text("Device:")).to_be_attached()
+        return page
+
+    yield go
+    assert page.get_by_test_id("stException").count() == 0
+    page.close()
+    assert (outside, crashes) == ([], [])
+
+
+def test_a_deep_link_on_a_fresh_server_and_the_menu(visit):
+    page = visit("gender", lang="ru")
+    expect(page.locator(".finding")).to_contain_text("feminine купила")
+    page.get_by_role("link", name="Agreement").click()
+    expect(page.locator(".finding")).to_contain_text("оказались stays ahead")
+    page.get_by_role("tab", name="Results").click()
+    expect(page.get_by_text("The languages compared on verbs")).to_be_visible()
+    page.get_by_role("link", name="Overview").click()
+    expect(page.locator(CHART)).to_have_count(4)
+
+
+def test_typing_a_sentence_and_sharing_the_link(visit, real):
+    real(BERT)
+    page = visit("agreement")
+    sentence = "The dogs near the old gate [bark|barks] at night."
+    page.get_by_role("textbox", name="Sentence").fill(sentence)
+    page.keyboard.press("Enter")
+    expect(page.locator(".finding")).to_contain_text("bark stays ahead")
+    expect(page.locator(CHART)).to_have_count(2)
+    assert parse_qs(urlparse(page.url).query)["sentence"] == [sentence]
+    page.reload()
+    expect(page.locator(".finding")).to_contain_text("bark stays ahead")
+
+
+def test_clicking_the_heatmap_swaps_a_pair(visit):
+    page = visit("word_order")
+    page.locator(CHART).nth(1).get_by_label("words: garden the", exact=False).first.click()
+    expect(page.locator(".legend").first).to_contain_text("The children played in the garden")
+    assert parse_qs(urlparse(page.url).query)["swap"] == ["4"]
+
+
+def test_typed_text_stays_text(visit, tiny):
+    hostile = (
+        "![a](http://127.0.0.1:9/a.png) <img/src=http://127.0.0.1:9/b> **c** :smile: $d$ www.e.test"
+    )
+    page = visit("agreement", sentence=hostile, model=tiny())
+    expect(page.get_by_role("radio", name="a](http")).to_be_visible()
+    short = hostile[:32] + " **c** :smile:"
+    visit("agreement", sentence=f"{short} ___ ___")
+    assert short in page.get_by_test_id("stAlert").inner_text().replace("\u2060", "")
+    visit("agreement", sentence=f"{hostile} [<b>x|y]", model=tiny())
+    expect(page.locator(".finding")).to_contain_text("<b>x")
+    assert page.get_by_test_id("stMain").locator("img, a[href*='test'], .katex").count() == 0
+
+
+def test_the_server_is_private():
+    settings = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())
+    assert settings["server"]["address"] == "127.0.0.1"
+    assert settings["browser"]["gatherUsageStats"] is False

@@ -1,0 +1,216 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import plain
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from tiny_models import LAYERS, save_tiny
+
+from core import LayerwiseError, agreement, order, store
+from core.engine import checkpoints, devices, masking, models, scoring
+from core.engine.checkpoints import BERT, BERT_UNCASED, KOREAN_BERT, RUBERT, XLM_R, Checkpoint
+from core.engine.generic import GenericNetwork
+from core.engine.tuned import TunedNetwork
+from core.engine.vocabulary import Vocabulary
+from core.errors import ModelError
+from core.probes.views import views
+from core.text.slots import Slot, parse_slot
+from core.text.words import normalise, split_words
+
+TUNED = ["bert", "roberta", "xlm-roberta"]
+GENERIC = ["distilbert", "albert", "electra", "modernbert", "deberta-v2", "roberta-prelayernorm"]
+SLOT = Slot("The keys to the cabinet ", ("are", "sits", "was late"), " on the table.")
+
+
+@pytest.mark.parametrize("architecture", TUNED + GENERIC)
+def test_parity_with_plain_transformers(tiny, architecture):
+    """Layer k must read as the same model does when it is cut off after k blocks."""
+    folder = tiny(architecture)
+    assert isinstance(
+        models.load(folder).network, TunedNetwork if architecture in TUNED else GenericNetwork
+    )
+    forms = agreement(str(SLOT), model=folder).scores.forms
+    for layer in range(1, LAYERS + 1):
+        model, tokenizer = plain.load(folder)
+        for module in model.base_model.modules():
+            if isinstance(module, torch.nn.ModuleList) and len(module) == LAYERS:
+                del module[layer:]
+        model.config.num_hidden_layers = layer if architecture == "albert" else LAYERS
+        for form in forms:
+            expected = plain.last_layer_score(model, tokenizer, SLOT.before, form.text, SLOT.after)
+            assert form.logprobs[layer] == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("name", "sentence"),
+    [
+        (BERT, "The keys to the cabinet [are|jingle] on the table."),
+        (XLM_R, "Дети [читают|читает] книгу."),
+        ("FacebookAI/roberta-base", "The [nurse|doctor|zookeeper] left."),
+    ],
+)
+def test_parity_on_real_models_at_every_layer(real, name, sentence):
+    slot = parse_slot(sentence)
+    with store.fresh():
+        forms = agreement(
+            sentence, model=real(name), lang="ru" if name == XLM_R else "en"
+        ).scores.forms
+    reference = plain.load(name)
+    for form in forms:
+        expected = plain.scores_by_layer(*reference, slot.before, form.text, slot.after)
+        assert form.logprobs == pytest.approx(expected, abs=1e-3)
+    assert len({form.logprobs[-1] for form in forms}) == len(forms)
+    assert max(len(form.pieces) for form in forms) > 1
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("architecture", ["bert", "modernbert"])
+def test_a_gpu_agrees_with_the_cpu(tiny, architecture):
+    if devices.choose().type == "cpu":
+        pytest.skip("needs a GPU")
+    with store.fresh():
+        cpu, gpu = (agreement(str(SLOT), model=tiny(architecture), device=d) for d in ("cpu", None))
+    assert gpu.table["logprob"].tolist() == pytest.approx(cpu.table["logprob"].tolist(), abs=1e-3)
+
+
+@pytest.mark.parametrize("architecture", ["bert", "distilbert"])
+def test_margins_are_differences_of_scores(tiny, architecture):
+    model = models.load(tiny(architecture))
+    forms = [("are", "is"), ("sits", "sita"), ("sits", "sat"), ("abc", "xbc"), ("are", "sits")]
+    pairs = [
+        masking.listed_terms(model.vocabulary, Slot("The ", two, " was late.")) for two in forms
+    ]
+    scores = scoring.read(model, [terms for pair in pairs for terms in pair]).scores
+    assert scoring.margins(model, pairs) == pytest.approx(scores[::2] - scores[1::2], abs=1e-4)
+
+
+def test_fillers_are_the_models_likeliest(tiny):
+    model, tokenizer = plain.load(tiny())
+    ids = tokenizer("The keys [MASK] on the table.", return_tensors="pt").input_ids
+    expected = model(ids).logits[0, 3].softmax(-1).topk(5)
+    fillers = agreement("The keys [are|sits] on the table.", model=tiny()).scores.fillers[-1]
+    assert [f.text for f in fillers] == tokenizer.convert_ids_to_tokens(expected.indices)
+    assert [f.probability for f in fillers] == pytest.approx(expected.values.tolist(), abs=1e-4)
+    assert [f.whole for f in fillers] == [
+        not f.text.startswith(("##", "[")) or f.text == "[" for f in fillers
+    ]
+
+
+@pytest.mark.parametrize("architecture", ["bert", "modernbert"])
+def test_a_sentence_reads_the_same_alone_and_in_a_batch(tiny, architecture):
+    model, readouts = models.load(tiny(architecture)), ["cls", "mean", "pair"]
+    alone = views(model, ["The keys are late."], readouts)
+    together = views(
+        model, ["A much longer one, with padding.", "The keys are late.", "x y"], readouts
+    )
+    for name in readouts:
+        one, other = alone[name], together[name]
+        rows = other.windows[1, : one.windows.shape[1]]
+        assert torch.allclose(one.vectors[:, one.windows[0]], other.vectors[:, rows], atol=1e-4)
+
+
+def test_the_mean_readout_is_the_mean_over_pieces(tiny):
+    model, tokenizer = plain.load(tiny())
+    states = model.bert(**tokenizer("The keys sit.", return_tensors="pt")).last_hidden_state[0]
+    seen = views(models.load(tiny()), ["The keys sit."], ["cls", "mean"])
+    assert torch.allclose(seen["mean"].vectors[-1, 0], states[1:-1].mean(0), atol=1e-4)
+    assert torch.allclose(seen["cls"].vectors[-1, 0], states[0], atol=1e-4)
+
+
+@pytest.mark.parametrize("name", [BERT_UNCASED, XLM_R, "FacebookAI/roberta-base"])
+def test_words_and_pieces_stay_in_step(real, name):
+    vocabulary = models.load(real(name)).vocabulary
+
+    @given(st.lists(st.text("abZёйЖשל한국😀7", min_size=1, max_size=5), min_size=1, max_size=6))
+    def check(parts):
+        text = normalise(" ".join(parts))
+        encoded = vocabulary.encode(text, [word.span for word in split_words(text)])
+        assert [p for span in encoded.spans for p in span] == list(range(1, len(encoded.ids) - 1))
+        for count, span in enumerate(encoded.spans, 1):
+            assert span.stop == len(vocabulary.encode(" ".join(parts[:count])).ids) - 1
+
+    check()
+
+
+def test_threads_get_their_own_answers(tiny):
+    sentences = [f"The {'key ' * n}[are|sits] late." for n in range(16)]
+
+    def scores(sentence):
+        with store.fresh():
+            return agreement(sentence, model=tiny("distilbert")).table["logprob"].to_numpy()
+
+    with ThreadPoolExecutor(8) as pool:
+        together = list(pool.map(scores, sentences))
+    assert np.allclose(together, [scores(sentence) for sentence in sentences], atol=1e-4)
+
+
+def test_a_model_loads_once_and_the_oldest_makes_room(tiny, monkeypatch):
+    monkeypatch.setattr(models, "_loaded", type(models._loaded)())
+    monkeypatch.setenv("LAYERWISE_MAX_MODELS", "2")
+    first, second = models.load(tiny("bert")), models.load(tiny("roberta"))
+    assert models.load(tiny("bert")) is first
+    models.load(tiny("albert"))
+    assert models.load(tiny("bert")) is first
+    assert models.load(tiny("roberta")) is not second
+
+
+def test_new_weights_under_the_same_name_give_new_answers(tmp_path):
+    before = agreement(str(SLOT), model=save_tiny(tmp_path, seed=1))
+    after = agreement(str(SLOT), model=save_tiny(tmp_path, seed=2))
+    assert before.scores.forms != after.scores.forms
+
+
+def test_a_checkpoint_without_its_head_only_probes(tmp_path, corpora, monkeypatch):
+    monkeypatch.setattr("core.probes.library.FIRST_USE_SENTENCES", 40)
+    folder = save_tiny(tmp_path, head=False)
+    with pytest.raises(ModelError, match="without its output head"):
+        agreement(str(SLOT), model=folder)
+    assert order("The keys are late.", model=folder).table["p_corrupted"].between(0, 1).all()
+
+
+def test_unusable_folders_are_refused(tmp_path):
+    bare = Path(save_tiny(tmp_path / "bare"))
+    for file in bare.glob("tokenizer*"):
+        file.unlink()
+    cut = Path(save_tiny(tmp_path / "cut"))
+    (cut / "model.safetensors").write_bytes((cut / "model.safetensors").read_bytes()[:5000])
+    causal = Path(save_tiny(tmp_path / "causal"))
+    config = json.loads((causal / "config.json").read_text())
+    (causal / "config.json").write_text(json.dumps({**config, "is_decoder": True}))
+    causes = {
+        bare: "no vocabulary",
+        cut: "does not load",
+        causal: "left to right",
+        tmp_path: "does not load",
+    }
+    for folder, cause in (causes | {tmp_path / "missing": "neither a folder"}).items():
+        with pytest.raises(ModelError, match=cause):
+            agreement(str(SLOT), model=str(folder))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "pieces"), [(RUBERT, "Я й", ["Я", "й"]), (KOREAN_BERT, "A 다", ["a", "다"])]
+)
+def test_the_papers_checkpoints_get_the_settings_they_omit(tmp_path, name, text, pieces):
+    save_tiny(tmp_path, tokenizer={"do_lower_case": True})
+    vocabulary = Vocabulary(Checkpoint(name, tmp_path, ""), 512)
+    assert vocabulary.pieces(vocabulary.encode(text).ids[1:-1]) == pieces
+
+
+def test_short_names():
+    assert checkpoints.canonical("xlm-roberta-base") == checkpoints.canonical("xlm-r") == XLM_R
+
+
+def test_a_device_that_is_not_here_is_refused():
+    with pytest.raises(LayerwiseError, match=r'"cuda:99" is not available.*cpu'):
+        devices.choose("cuda:99")
+
+
+def test_a_gpu_that_torch_cannot_use_is_reported(monkeypatch):
+    monkeypatch.setattr(devices, "_nvidia_gpu", lambda: "RTX 1")
+    monkeypatch.setattr(devices, "choose", lambda: torch.device("cpu"))
+    assert "(RTX 1) that this build of torch cannot use" in devices.describe().warning

@@ -1,0 +1,75 @@
+import pytest
+
+from core import LayerwiseError, agreement, gender, head_direction, order, progress
+from core.engine import models
+from core.instruments.agreement import Agreement, Form, FormScores
+from core.instruments.reading import Seen
+
+
+@pytest.mark.parametrize(
+    ("margins", "layer"), [([1, 1, 1], 0), ([1, -1, 1], 2), ([-1, 0, 1], 2), ([1, 1, 0], None)]
+)
+def test_a_form_stays_ahead_only_by_strict_wins(margins, layer):
+    forms = [Form("a", ["a"], margins), Form("b", ["b"], [0, 0, 0]), Form("c", ["c"], [-9] * 3)]
+    assert Agreement("", "", FormScores(forms, [], Seen([], []))).ahead_from == layer
+
+
+def test_shares_are_a_softmax_over_the_forms(tiny):
+    table = agreement("The keys [are|is|sit] late.", model=tiny()).table
+    probability = 2.718281828 ** table["logprob"]
+    expected = probability / probability.groupby(table["layer"]).transform("sum")
+    assert table["share"].tolist() == pytest.approx(expected.tolist(), rel=1e-5)
+
+
+def test_a_sentence_asked_before_needs_no_model(tiny, home, monkeypatch):
+    first = agreement("The keys [are|is] late.", model=tiny())
+    monkeypatch.setattr(models, "load", None)
+    assert agreement("The  keys [are | is] late.", model=tiny()).scores == first.scores
+
+
+def test_another_model_trains_its_probe_once(tiny, home, corpora, monkeypatch):
+    monkeypatch.setattr("core.probes.library.FIRST_USE_SENTENCES", 60)
+    labels = []
+    for sentence in ("The keys are late.", "The key is late."):
+        labels.append(set())
+        with progress.reporting(lambda update: labels[-1].add(update.label)):
+            assert len(order(sentence, model=tiny()).table) == 4
+    assert "Training probes" in labels[0]
+    assert labels[1] == set()
+
+
+def test_a_blank_is_scored_as_both_genders_whole_forms(tiny):
+    blank = gender("The key said that ___ was late.", model=tiny())
+    listed = agreement("The key said that [he|she] was late.", model=tiny()).scores.forms
+    for completions, he, she in zip(
+        blank.completions.layers, *(f.logprobs for f in listed), strict=True
+    ):
+        found = {c.word: (c.gender, c.probability) for c in completions}
+        assert found == {
+            "he": ("masculine", pytest.approx(2.718281828**he, rel=1e-4)),
+            "she": ("feminine", pytest.approx(2.718281828**she, rel=1e-4)),
+        }
+
+
+@pytest.mark.parametrize(
+    ("ask", "sentence", "options", "cause"),
+    [
+        (gender, "그는 ___ 말했다.", {"lang": "ko"}, "Korean has no gender agreement"),
+        (gender, "הוא ___ שלום.", {"lang": "he"}, "List a masculine and a feminine form"),
+        (gender, "Then [he|she|it] left.", {}, "lists 3 forms"),
+        (gender, "I saw [him|himself].", {}, "two masculine forms"),
+        (gender, "Then ___ left.", {"protocol": "best"}, 'Protocol "best"'),
+        (agreement, "The keys ___ here.", {}, r"\[are\|is\]"),
+        (agreement, "Дети [читают|читает].", {}, "Choose Russian"),
+        (agreement, "a " * 6000, {}, "12,000 characters"),
+        (order, "Hello, world!", {}, "no two different words side by side"),
+        (order, "The keys ___ here.", {}, "plain sentence"),
+        (order, "Das ist gut.", {"lang": "de"}, "no text to train"),
+        (head_direction, "Он спит.", {}, "no verb directly before a noun"),
+        (head_direction, "Cats eat fish.", {"lang": "en"}, "ru or ko"),
+    ],
+)
+def test_mistakes_are_named_before_any_model_loads(ask, sentence, options, cause, monkeypatch):
+    monkeypatch.setattr(models, "load", None)
+    with pytest.raises(LayerwiseError, match=cause):
+        ask(sentence, **options)

@@ -1,0 +1,230 @@
+import html
+import re
+import time
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from core import jobs, languages, progress, stored_runs
+from core.engine import models
+from core.errors import ModelError
+from core.paths import ROOT
+from pages.ui.frame import PAGES
+
+EXPERIMENT_PAGES = [page for page in PAGES if page.instrument]
+
+
+def opened(page, **query):
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
+    app.switch_page(f"pages/{page}.py").query_params.update(query)
+    return checked(app.run())
+
+
+def checked(app):
+    assert not app.exception
+    return app
+
+
+def findings(app):
+    found = [
+        element.proto.body for element in app.get("html") if 'class="finding"' in element.proto.body
+    ]
+    return [html.unescape(re.sub("<[^>]+>", "", body)) for body in found]
+
+
+def charts(app):
+    return len(app.get("vega_lite_chart"))
+
+
+def message(element):
+    return re.sub(r"\\(.)", r"\1", element.value).replace("\u2060", "")
+
+
+def address(app):
+    return {
+        name: value if isinstance(value, str) else value[-1]
+        for name, value in app.query_params.items()
+    }
+
+
+def name_of(page):
+    return page.file.removeprefix("pages/").removesuffix(".py")
+
+
+@pytest.fixture
+def no_model(monkeypatch, home):
+    monkeypatch.setattr(models, "load", None)
+
+
+def test_the_overview_is_answered(no_model):
+    app = opened("overview")
+    assert charts(app) == len(EXPERIMENT_PAGES)
+    assert app.sidebar.caption[0].value.startswith("Device: ")
+
+
+@pytest.mark.parametrize(
+    ("page", "lang"),
+    [
+        (p, code)
+        for p in EXPERIMENT_PAGES
+        for code, known in languages.known().items()
+        if p.instrument in known.examples
+    ],
+    ids=lambda value: getattr(value, "instrument", value),
+)
+def test_every_example_opens_answered(no_model, page, lang):
+    app = opened(name_of(page), lang=lang)
+    for example in languages.get(lang).examples[page.instrument]:
+        checked(app.pills(key="example").set_value(example.sentence).run())
+        assert not app.error
+        assert findings(app)
+        assert charts(app)
+
+
+@pytest.mark.parametrize("page", EXPERIMENT_PAGES, ids=name_of)
+def test_results_and_method_need_no_model(no_model, page):
+    app = opened(name_of(page), view="results", paper="1")
+    assert not app.error
+    assert len(findings(app)) > 2
+    assert len(app.get("download_button")) >= charts(app) > 1
+    assert any("the paper&#x27;s figure" in element.proto.body for element in app.get("html"))
+    assert "paper's method" in opened(name_of(page), view="method").main.markdown[0].value
+
+
+@pytest.mark.parametrize(
+    "run", [run for run in stored_runs() if run.shipped], ids=lambda run: run.folder.name
+)
+def test_every_shipped_run_can_be_shown(no_model, run):
+    app = opened(
+        run.request.experiment.replace("-", "_"), view="results", run=run.folder.name, layer="1"
+    )
+    assert not app.error
+    assert charts(app)
+
+
+def test_a_page_stands_alone(no_model):
+    assert (
+        charts(checked(AppTest.from_file(str(ROOT / "pages/gender.py"), default_timeout=60).run()))
+        == 2
+    )
+
+
+def test_swapping_a_pair_shows_both_sentences(no_model):
+    app = opened("word_order")
+    assert "suspects garden the" in findings(app)[0]
+    checked(app.pills(key="swap").set_value(4).run())
+    assert address(app) == {"swap": "4"}
+    assert re.search(r"With the pair swapped, it says (under 1|\d)%", findings(app)[0])
+
+
+def test_a_typed_sentence_goes_into_the_address_and_comes_back(tiny):
+    app = opened("agreement", model=tiny())
+    checked(app.text_input(key="sentence").set_value("The key [sits|is] late.").run())
+    assert address(app) == {"model": tiny(), "lang": "en", "sentence": "The key [sits|is] late."}
+    assert findings(opened("agreement", **address(app))) == findings(app)
+    assert "differ in their number of pieces" in app.warning[0].value
+
+
+def test_clicking_a_word_proposes_the_opposite_number(no_model):
+    app = opened("agreement", sentence="The keys to the cabinet are on the table.")
+    assert "[are|is]" in message(app.info[0])
+    checked(app.pills(key="word").set_value(5).run())
+    assert app.text_input(key="other").value == "is"
+    assert "are stays ahead" in findings(app)[0]
+
+
+def test_elsewhere_the_user_types_the_other_form(no_model):
+    app = opened("agreement", lang="ko", sentence="할머니께서 오셨다.", word="1")
+    assert not charts(app)
+    checked(app.text_input(key="other").set_value("왔다").run())
+    assert "오셨다 stays ahead" in findings(app)[0]
+
+
+def test_another_language_opens_on_its_own_example(no_model):
+    app = opened("agreement", sentence="The key to the cabinets [is|are] on the table.")
+    checked(app.selectbox(key="lang").set_value("ru").run())
+    assert address(app) == {"lang": "ru"}
+    assert "XLM-R, оказались" in findings(app)[0]
+
+
+def test_a_mistake_in_one_line_leaves_the_others(no_model):
+    app = opened("gender", sentence="The mechanic said that ___ was late.\n\n___ and ___")
+    assert "like this: The mechanic said that ___ was late." in message(app.error[0])
+    assert "masculine he" in findings(app)[0]
+
+
+def test_korean_has_no_gender_agreement(no_model):
+    assert "Korean has no gender agreement" in opened("gender", lang="ko").info[0].value
+
+
+def test_an_unreachable_model_offers_the_default(no_model, monkeypatch):
+    def refuse(name):
+        raise OSError("no route to the hub")
+
+    monkeypatch.setattr("core.engine.checkpoints._download", refuse)
+    app = opened("agreement", model="someone/unreachable")
+    assert "could not be downloaded (no route to the hub)" in message(app.error[0])
+    checked(app.button(key="mend-0").click().run())
+    assert "BERT cased" in findings(app)[0]
+
+
+def test_another_script_offers_its_language(no_model):
+    app = opened("agreement", sentence="Дети [читают|читает] книгу.")
+    assert app.button(key="mend-0").label == "Switch to Russian"
+    assert "читают" in findings(checked(app.button(key="mend-0").click().run()))[0]
+
+
+def test_a_garbled_address_still_opens(no_model):
+    assert charts(opened("word_order", swap="²", view="nothing")) == 2
+    assert charts(opened("agreement", view="results", run="gone", layer="99", by="x"))
+    assert "ISO 639-1" in message(opened("gender", lang="klingon").error[0])
+
+
+def test_a_wrong_item_opens_in_try_a_sentence(corpora, real):
+    real(languages.get("en").model)
+    app = opened("agreement", view="results", wrong="1")
+    worst = app.dataframe[0].value.iloc[0]
+    (button,) = (button for button in app.button if button.label == "Open in Try a sentence")
+    checked(button.click().run())
+    assert app.text_input(key="sentence").value == worst["sentence"]
+    assert "does not end up ahead" in findings(app)[0]
+
+
+def finished(experiment):
+    while any(job.running for job in jobs.of(experiment)):
+        time.sleep(0.05)
+    return jobs.of(experiment)[-1]
+
+
+@pytest.mark.parametrize("page", EXPERIMENT_PAGES, ids=name_of)
+def test_the_page_runs_another_model(corpora, tiny, home, monkeypatch, page):
+    monkeypatch.setattr(jobs, "_jobs", {})
+    monkeypatch.setattr("core.engine.checkpoints.LABELS", {tiny(): "Tiny"})
+    app = opened(name_of(page), view="results")
+    app.selectbox(key=f"run-model-{app.selectbox(key='run-lang').value}").set_value(tiny())
+    app.number_input(key="run-limit").set_value(12)
+    checked(next(button for button in app.button if button.label == "Run").click().run())
+    job = finished(name_of(page).replace("_", "-"))
+    assert job.error == ""
+    checked(checked(app.run()).button(key="show-0").click().run())
+    assert address(app)["run"] == job.result.folder.name
+    assert any("Tiny" in finding for finding in findings(app))
+
+
+def test_a_run_can_be_stopped_and_a_failure_is_shown(monkeypatch):
+    def endless(request):
+        while request.protocol == "default":
+            progress.Meter("Working", 1)
+        raise ModelError("It broke.")
+
+    monkeypatch.setattr(jobs, "_jobs", {})
+    monkeypatch.setattr("core.experiments.carry_out", endless)
+    app = opened("gender", view="results")
+    checked(next(button for button in app.button if button.label == "Run").click().run())
+    app.button(key="stop-0").click().run()
+    assert finished("gender").result is None
+    assert "is stopped" in checked(app.run()).info[-1].value
+    app.selectbox(key="run-protocol").set_value("paper").run()
+    next(button for button in app.button if button.label == "Run").click().run()
+    finished("gender")
+    assert message(checked(app.run()).error[0]) == "It broke."

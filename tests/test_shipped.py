@@ -1,0 +1,160 @@
+"""cache/ must be what this code computes. Each test recomputes a sample of it."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from core import agreement, gender, languages, order, rebuild, run, store, stored_runs
+from core.engine.checkpoints import BERT, MBERT, XLM_R
+from core.instruments.order import detect
+from core.options import Setup
+from core.paths import ROOT, SHIPPED
+from core.probes.examples import traceless, versions
+from core.probes.order_data import order_splits
+from core.probes.phrase_data import phrase_splits
+from core.results import analysis, storage
+from core.results.table import layer_values, select
+
+RUNS = {result.folder.name: result for result in stored_runs() if result.shipped}
+
+
+def shipped(**request):
+    (found,) = (r for r in RUNS.values() if request.items() <= vars(r.request).items())
+    return found
+
+
+def test_the_cache_holds_what_the_rebuild_makes_and_no_more():
+    assert {result.request for result in RUNS.values()} == set(rebuild.RUNS)
+    assert set(RUNS) == set(map(storage.name_of, rebuild.RUNS))
+    assert sum(file.stat().st_size for file in SHIPPED.rglob("*")) < 50e6
+
+
+def test_examples_and_results_need_no_torch(home):
+    script = (
+        "import sys; from core import read_results, rebuild; read_results();"
+        "[example() for example in rebuild.examples()];"
+        "sys.exit(bool({'torch', 'transformers', 'huggingface_hub'} & set(sys.modules)))"
+    )
+    assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0
+
+
+@pytest.mark.parametrize("lang", ["en", "ru", "ko", "he", "it"])
+def test_agreement_opens_on_equal_pieces_and_every_example_comes_out_right(lang):
+    answers = [
+        agreement(example.sentence, lang=lang)
+        for example in languages.get(lang).examples["agreement"]
+    ]
+    assert answers[0].equal_pieces
+    assert all(answer.ahead_from is not None for answer in answers)
+
+
+@pytest.mark.parametrize("lang", ["en", "ru", "ko", "he"])
+@pytest.mark.parametrize(
+    ("ask", "column"), [(order, "p_corrupted"), (agreement, "logprob"), (gender, "probability")]
+)
+def test_examples_have_not_drifted(real, lang, ask, column):
+    language = languages.get(lang)
+    sentence = language.examples[ask.__name__][0].sentence
+    stored = ask(sentence, lang=lang, model=real(language.model)).table
+    with store.fresh():
+        assert ask(sentence, lang=lang).table[column].tolist() == pytest.approx(
+            stored[column].tolist(), abs=1e-3
+        )
+
+
+@pytest.mark.parametrize(
+    ("experiment", "model", "lang", "protocol", "dataset", "limit"),
+    [
+        ("agreement", BERT, "en", "default", "blimp", 20),
+        ("agreement", XLM_R, "ru", "default", "gulordava", 10),
+        ("agreement", XLM_R, "he", "default", "gulordava", 10),
+        ("agreement", XLM_R, "it", "paper", "gulordava", 10),
+        ("agreement", MBERT, "ru", "default", "rublimp", 10),
+        ("gender", BERT, "en", "default", None, 1),
+        ("gender", XLM_R, "ru", "default", None, 1),
+        ("gender", XLM_R, "ru", "paper", None, 1),
+    ],
+)
+def test_items_have_not_drifted(real, corpora, experiment, model, lang, protocol, dataset, limit):
+    options = {"model": real(model), "lang": lang, "protocol": protocol, "dataset": dataset}
+    sample = run(experiment, **options, limit=limit, fresh=True).items
+    keys = ["dataset", "condition", "metric", "item"]
+    stored = sample[keys].merge(shipped(experiment=experiment, **options).items, on=keys)
+    assert np.allclose(layer_values(sample), layer_values(stored), atol=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("experiment", "lang", "condition", "dataset"),
+    [
+        ("word-order", "en", "task", "ntrex"),
+        ("word-order", "ru", "task", "tatoeba"),
+        ("head-direction", "ko", "morphemes", "pud"),
+    ],
+)
+def test_probe_scores_have_not_drifted(real, corpora, experiment, lang, condition, dataset):
+    setup = Setup.of(real(languages.get(lang).model), lang)
+    data = (setup.language, setup.load().vocabulary)
+    splits = (
+        order_splits(*data, limit=12)
+        if condition == "task"
+        else phrase_splits(*data, condition, limit=12)
+    )
+    sources = splits.tests[dataset]
+    result = shipped(experiment=experiment, lang=lang, model=setup.model, protocol="default")
+    stored = select(
+        result.items, condition=condition, dataset=dataset, metric="p_swapped"
+    ).set_index("item")
+    ours = [
+        detect(setup, swapped.text, experiment, condition).table["p_corrupted"]
+        for _, swapped in versions(sources, traceless(setup.language))
+    ]
+    # The shipped run was in bfloat16, and this is in float32.
+    assert np.abs(np.array(ours) - layer_values(stored.loc[[s.id for s in sources]])).mean() < 0.01
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_each_table_follows_from_its_items(name):
+    result = RUNS[name]
+    checked = 0
+    for (dataset, readout, condition, metric), items in result.items.groupby(
+        ["dataset", "readout", "condition", "metric"]
+    ):
+        values = layer_values(items) > 0 if metric == "margin" else layer_values(items)
+        if not metric.startswith("p_"):
+            curve = {"dataset": dataset, "readout": readout, "condition": condition, "group": ""}
+            rows = select(result.table, **curve, metric=metric.replace("margin", "accuracy"))
+            assert rows["value"].tolist() == pytest.approx(values.mean(0).tolist(), abs=1e-5)
+            assert set(rows["n"]) == {len(items)}
+            checked += 1
+    assert checked
+
+
+@pytest.mark.parametrize(
+    ("lang", "ntrex", "elsewhere"), [("en", 0.90, 0.82), ("ru", 0.86, 0.82), ("ko", 0.70, 0.70)]
+)
+def test_the_pair_probes_are_accurate_and_calibrated(lang, ntrex, elsewhere):
+    result = shipped(
+        experiment="word-order", lang=lang, model=languages.get(lang).model, protocol="default"
+    )
+    layer = result.record.best_layers["task/pair"]
+    best = select(
+        result.table, readout="pair", condition="task", group="", layer=layer, metric="accuracy"
+    )
+    for dataset, accuracy in zip(best["dataset"], best["value"], strict=True):
+        assert accuracy >= (ntrex if dataset == "ntrex" else elsewhere)
+        assert (
+            analysis.calibration_error(analysis.calibration(result, dataset, "task", layer)) < 0.06
+        )
+
+
+def test_the_controls_sit_at_chance():
+    for result in RUNS.values():
+        controls = select(
+            result.table, condition=["shuffled-labels", "bag-of-pieces"], dataset="ntrex"
+        )
+        assert controls["value"].between(0.47, 0.53).all()
+        assert controls.empty != (
+            result.request.experiment == "word-order" and result.request.protocol == "default"
+        )
