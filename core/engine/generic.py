@@ -49,7 +49,7 @@ class GenericNetwork(Network):
         hooks = [
             module.register_forward_hook(lambda *_, name=name: ran.append(name))
             for name, module in modules.items()
-            if "Norm" in type(module).__name__
+            if type(module).__name__.endswith("Norm")
         ]
         self._model.base_model(input_ids=self._sample)
         for hook in hooks:
