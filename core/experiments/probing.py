@@ -83,8 +83,10 @@ def train_and_test(
         identity=setup.identity(),
         depth=depth,
     )
-    for readout, accuracy in trained.dev_accuracy.items():
-        result.best_layers[f"{condition}/{readout}"] = int(accuracy[:, TASK].mean(1).argmax())
+    on_dev = {**trained.dev_accuracy, "localisation": trained.dev_localisation}
+    for name, figures in on_dev.items():
+        if figures is not None:
+            result.best_layers[f"{condition}/{name}"] = int(figures[:, TASK].mean(1).argmax())
     if "pair" in readouts:
         result.weights |= library.to_arrays(condition, trained)
     result.settings[f"{condition} swaps of each training sentence"] = training.swaps_per_source(

@@ -35,6 +35,7 @@ _CHECKPOINT_STEPS = 10
 class Trained:
     probes: dict[str, Probe]  # by readout
     dev_accuracy: dict[str, Tensor]  # [layer, copy], without the shuffled copies
+    dev_localisation: Tensor | None  # likewise, for "pair"
 
 
 class _Learner:
@@ -74,14 +75,15 @@ def train(
     batches = chunks(versions(train_sources, swap, swaps), BATCH_SOURCES)
     dev = versions(dev_sources, swap)
     key = store.key("probes", identity, batches, dev, readouts, depth, _SHRINKAGE, _STEP_BUDGET)
-    if (done := store.read_arrays(f"{key}:done")) is None:
+    if (done := store.read_arrays(f"{key}:calibrated")) is None:
         probes = _fit(model, batches, readouts, depth, key)
         done = {k: v.cpu().numpy() for k, v in _calibrate(model, probes, dev, depth).items()}
-        store.write_arrays(f"{key}:done", done)
+        store.write_arrays(f"{key}:calibrated", done)
     parts = {k: torch.tensor(v, device=model.network.device) for k, v in done.items()}
     return Trained(
         {name: Probe(parts[f"{name}.weight"], parts[f"{name}.bias"]) for name in readouts},
         {name: parts[f"{name}.accuracy"] for name in readouts},
+        parts.get("pair.localisation"),
     )
 
 
@@ -172,6 +174,12 @@ def _calibrate(
             scored[name].append((probes[name].copies(real).scores(view), view.offered))
         meter.advance(1)
     result: dict[str, Tensor] = {}
+    if "pair" in scored:
+        top = torch.cat(
+            [log_odds(*batch)[:, :, 1::2].argmax(-1) for batch in scored["pair"]], dim=2
+        )
+        truth = torch.tensor([swapped.pair for _, swapped in dev], device=top.device)
+        result["pair.localisation"] = (top == truth).float().mean(-1)
     for name, probe in probes.items():
         scale, offset, accuracy = _scale_and_offset(scored[name])
         probe.weight[:, :, real] *= scale[:, None, :, None]

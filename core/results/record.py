@@ -38,6 +38,6 @@ class Record:
     versions: dict[str, str]
     settings: dict[str, int | float | str] = field(default_factory=dict)
     skipped: dict[str, dict[str, int]] = field(default_factory=dict)  # by data set, then reason
-    best_layers: dict[str, int] = field(default_factory=dict)  # by "condition/readout", on dev data
+    best_layers: dict[str, int] = field(default_factory=dict)  # chosen on dev data
     facts: dict[str, float] = field(default_factory=dict)  # about the data, not the model
     format_version: int = FORMAT_VERSION

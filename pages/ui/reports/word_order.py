@@ -76,11 +76,13 @@ def accuracy(chosen: list[Result], readout: str, dataset: str, overlay: bool) ->
     for run, line in zip(chosen, lines, strict=True):
         layer = run.record.best_layers.get(f"task/{readout}")
         if layer is not None and not line.rows.empty:
-            text.finding(
-                f"{{}}: {{}} right at its best layer, {layer}.",
-                line.label,
-                with_interval(at(line.rows, layer)),
-            )
+            template = f"{{}}: {{}} right at its best layer, {layer}."
+            values = [line.label, with_interval(at(line.rows, layer))]
+            if readout == "pair":
+                layer = run.record.best_layers["task/localisation"]
+                template += f" It finds the pair {{}} of the time, at layer {layer}."
+                values.append(f"{at(curve(run, 'localisation').rows, layer)['value']:.0%}")
+            text.finding(template, *values)
     if overlay:
         lines += paper_lines()
     left, right = st.columns(2, gap="medium") if readout == "pair" else (st.container(), None)
