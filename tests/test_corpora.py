@@ -103,4 +103,6 @@ def test_parallel_corpora_share_their_ids(corpora):
 @pytest.mark.parametrize(("lang", "count"), [("ru", 403 - 33), ("ko", 772)])
 def test_true_verb_object_pairs(corpora, lang, count):
     """Of Russian's 403 adjacent pairs, 33 have the object first. Not every token is a word."""
-    assert sum(map(len, treebanks.verb_object_pairs(languages.get(lang)).values())) == pytest.approx(count, rel=0.01)
+    assert sum(
+        map(len, treebanks.verb_object_pairs(languages.get(lang)).values())
+    ) == pytest.approx(count, rel=0.01)

@@ -158,3 +158,9 @@ def test_the_controls_sit_at_chance():
         assert controls.empty != (
             result.request.experiment == "word-order" and result.request.protocol == "default"
         )
+
+
+def test_the_first_token_knows_nothing_at_layer_0():
+    """It is the same vector for every sentence."""
+    tables = [select(result.table, readout="cls", layer=0) for result in RUNS.values()]
+    assert {value for table in tables for value in table["value"]} == {0.5}

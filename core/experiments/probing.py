@@ -52,9 +52,7 @@ class Outcome:
     def probabilities(self, condition: str) -> list[Scores]:
         """The scores of the averaged probe, which is the one that typed sentences get."""
         return [
-            replace(
-                self.about, condition=condition, metric=name, values=p[..., AVERAGE.start].round(3)
-            )
+            replace(self.about, condition=condition, metric=name, values=p[..., AVERAGE.start])
             for name, p in (("p_intact", self.p_intact), ("p_swapped", self.p_swapped))
         ]
 
@@ -177,4 +175,7 @@ def _verdicts(
         for name, p in probes.items()
     }
     identity = "verdicts", setup.identity(), list(weights.items()), depth
-    return resumable(f"Testing on {dataset}", identity, pairs, 32, judge).astype(np.float64)
+    verdicts = resumable(f"Testing on {dataset}", identity, pairs, 32, judge)
+    # A probe with nothing to go on says one half. Rounding error must not break that tie, since it
+    # varies with the place in the batch, and so with the label.
+    return verdicts.astype(np.float64).round(3)
