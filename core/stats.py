@@ -20,20 +20,24 @@ class Estimate(NamedTuple):
     high: Floats
 
 
-def mean(values: Floats, units: Sequence[str], *, rate: bool = True) -> Estimate:
+def mean(
+    values: Floats, units: Sequence[str], *, rate: bool = True, weights: Floats | None = None
+) -> Estimate:
     """The mean of values [item, layer], with a percentile bootstrap over units.
 
-    A `rate` of 0 or 1 has no spread to resample, and takes Wilson's interval.
+    `weights` make it a ratio of sums, as F1 is. A `rate` of 0 or 1 has no spread to resample, and
+    takes Wilson's interval.
     """
-    sums, sizes = _by_unit(values, units)
+    weights = np.ones((len(values), 1)) if weights is None else weights
+    sums, sizes = _by_unit(values * weights, units), _by_unit(weights, units)
     count = len(sizes)
     random = np.random.default_rng(0)
     means = []
     for _ in range(RESAMPLES // _BLOCK):
         picks = random.integers(count, size=(_BLOCK, count)) + count * np.arange(_BLOCK)[:, None]
         times = np.bincount(picks.ravel(), minlength=_BLOCK * count).reshape(_BLOCK, count)
-        means.append(times.astype(float) @ sums / (times @ sizes)[:, None])
-    value = values.mean(0)
+        means.append(_ratio(times.astype(float) @ sums, times.astype(float) @ sizes))
+    value = _ratio(sums.sum(0), sizes.sum(0))
     low, high = np.quantile(np.concatenate(means), [0.025, 0.975], axis=0)
     if rate:
         wilson_low, wilson_high = wilson(value, count)
@@ -51,7 +55,7 @@ def wilson(rate: Floats, n: int) -> tuple[Floats, Floats]:
 
 def paired_p(differences: Floats, units: Sequence[str], resamples: int = 10_000) -> Floats:
     """Two-sided p at each layer that paired differences [item, layer] are 0, by flipping signs."""
-    sums, _ = _by_unit(differences, units)
+    sums = _by_unit(differences, units)
     observed = np.abs(sums.sum(0))
     random = np.random.default_rng(0)
     extreme = np.zeros(len(observed))
@@ -79,8 +83,12 @@ def correlation(x: Floats, y: Floats) -> tuple[float, float, float]:
     return float(np.corrcoef(x, y)[0, 1]), float(low), float(high)
 
 
-def _by_unit(values: Floats, units: Sequence[str]) -> tuple[Floats, Floats]:
-    _, index, sizes = np.unique(np.asarray(units), return_inverse=True, return_counts=True)
-    sums = np.zeros((len(sizes), values.shape[1]))
+def _by_unit(values: Floats, units: Sequence[str]) -> Floats:
+    names, index = np.unique(np.asarray(units), return_inverse=True)
+    sums = np.zeros((len(names), values.shape[1]))
     np.add.at(sums, index, values)
-    return sums, sizes.astype(float)
+    return sums
+
+
+def _ratio(top: Floats, bottom: Floats) -> Floats:
+    return top / np.where(bottom == 0, 1, bottom)

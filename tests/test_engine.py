@@ -15,7 +15,7 @@ from core.engine import checkpoints, devices, masking, models, scoring
 from core.engine.checkpoints import BERT, BERT_UNCASED, KOREAN_BERT, RUBERT, XLM_R, Checkpoint
 from core.engine.generic import GenericNetwork
 from core.engine.tuned import TunedNetwork
-from core.engine.vocabulary import Vocabulary
+from core.engine.vocabulary import read_vocabulary
 from core.errors import ModelError
 from core.probes.views import views
 from core.text.slots import Slot, parse_slot
@@ -197,7 +197,7 @@ def test_unusable_folders_are_refused(tmp_path):
 )
 def test_the_papers_checkpoints_get_the_settings_they_omit(tmp_path, name, text, pieces):
     save_tiny(tmp_path, tokenizer={"do_lower_case": True})
-    vocabulary = Vocabulary(Checkpoint(name, tmp_path, ""), 512)
+    vocabulary = read_vocabulary(Checkpoint(name, tmp_path, ""), 512)
     assert vocabulary.pieces(vocabulary.encode(text).ids[1:-1]) == pieces
 
 

@@ -53,13 +53,18 @@ def recording() -> Iterator[dict[str, str]]:
         _checksums.reset(token)
 
 
-def read_text(name: str) -> str:
+def locate(name: str) -> Path:
+    """The file on disk, once its checksum is known to be right."""
     pin = manifest()[name]
     mirror = os.environ.get("LAYERWISE_CORPORA")
-    data = _from_mirror(name, pin, mirror) if mirror else _download(name, pin)
+    path = _from_mirror(name, pin, mirror) if mirror else _download(name, pin)
     if (checksums := _checksums.get()) is not None:
         checksums[name] = pin.sha256
-    return data.decode("utf-8-sig")
+    return path
+
+
+def read_text(name: str) -> str:
+    return locate(name).read_bytes().decode("utf-8-sig")
 
 
 def read_lines(name: str) -> list[str]:
@@ -67,20 +72,21 @@ def read_lines(name: str) -> list[str]:
     return [line.rstrip("\r") for line in read_text(name).removesuffix("\n").split("\n")]
 
 
-def _from_mirror(name: str, pin: Pin, mirror: str) -> bytes:
+def _from_mirror(name: str, pin: Pin, mirror: str) -> Path:
     remedy = "Copy the file there, or unset LAYERWISE_CORPORA to download it."
+    path = Path(mirror).expanduser() / name
     try:
-        data = (Path(mirror).expanduser() / name).read_bytes()
+        data = path.read_bytes()
     except OSError as error:
         raise CorpusError(
             f"Corpus file {name} cannot be read from {quoted(mirror)} ({error.strerror}). {remedy}"
         ) from error
     if hashlib.sha256(data).hexdigest() != pin.sha256:
         raise CorpusError(f"Corpus file {name} in {quoted(mirror)} fails its checksum. {remedy}")
-    return data
+    return path
 
 
-def _download(name: str, pin: Pin) -> bytes:
+def _download(name: str, pin: Pin) -> Path:
     import pooch
 
     pooch.get_logger().setLevel("ERROR")
@@ -98,4 +104,4 @@ def _download(name: str, pin: Pin) -> bytes:
             f"Check the connection, or {_MIRROR_ADVICE}."
         ) from error
     meter.advance(1)
-    return target.read_bytes()
+    return target

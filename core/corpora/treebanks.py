@@ -1,11 +1,11 @@
-"""What the parsed PUD sentences say about verbs and their objects."""
+"""What treebanks know: their surface tokens, and their verbs and objects."""
 
 from itertools import pairwise
 
 import conllu
 
 from ..languages import Language
-from ..text.words import lexical_words, normalise
+from ..text.words import Span, lexical_words, normalise
 from . import files
 from .sentences import pud_pattern
 
@@ -31,12 +31,35 @@ def verb_object_pairs(language: Language) -> dict[str, list[int]]:
     return found
 
 
+def surface_tokens(name: str) -> list[tuple[str, list[Span]]]:
+    """Each sentence's text, and where its tokens stand. A token of several words counts once."""
+    found = []
+    for tree in conllu.parse(files.read_text(name)):
+        forms, covered = [], 0
+        for token in tree:
+            number = token["id"]
+            if isinstance(number, tuple) and number[1] == "-":
+                forms.append(token["form"])
+                covered = number[2]
+            elif isinstance(number, int) and number > covered:
+                forms.append(token["form"])
+        text = normalise(tree.metadata["text"])
+        found.append((text, _spans(text, [normalise(form) for form in forms])))
+    return found
+
+
+def _spans(text: str, forms: list[str]) -> list[Span]:
+    spans = [(0, 0)]
+    for form in forms:
+        start = text.index(form, spans[-1][1])
+        spans.append((start, start + len(form)))
+    return spans[1:]
+
+
 def _word_numbers(text: str, forms: list[str]) -> list[int | None]:
     """The word proper that each of a treebank's tokens lies in."""
     words = lexical_words(text)
-    numbers, cursor = [], 0
-    for form in forms:
-        start = text.index(form, cursor)
-        cursor = start + len(form)
-        numbers.append(next((i for i, w in enumerate(words) if w.start <= start < w.end), None))
-    return numbers
+    return [
+        next((i for i, word in enumerate(words) if word.start <= start < word.end), None)
+        for start, _ in _spans(text, forms)
+    ]

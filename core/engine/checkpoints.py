@@ -20,6 +20,9 @@ MBERT = "google-bert/bert-base-multilingual-cased"
 XLM_R = "FacebookAI/xlm-roberta-base"
 RUBERT = "DeepPavlov/rubert-base-cased"
 KOREAN_BERT = "kykim/bert-kor-base"
+HEBERT = "avichr/heBERT"
+ALEPHBERT = "onlplab/alephbert-base"
+ALEPHBERT_GIMMEL = "dicta-il/alephbertgimmel-base"
 
 LABELS = {
     BERT: "BERT cased",
@@ -28,9 +31,9 @@ LABELS = {
     MBERT: "mBERT",
     RUBERT: "RuBERT",
     KOREAN_BERT: "BERT-Kor",
-    "avichr/heBERT": "heBERT",
-    "onlplab/alephbert-base": "AlephBERT",
-    "dicta-il/alephbertgimmel-base": "AlephBERTGimmel",
+    HEBERT: "heBERT",
+    ALEPHBERT: "AlephBERT",
+    ALEPHBERT_GIMMEL: "AlephBERTGimmel",
 }
 # Settings that these checkpoints were trained with and that their own files leave out.
 TOKENIZER_SETTINGS: dict[str, dict[str, bool]] = {
@@ -66,7 +69,7 @@ def canonical(name: str) -> str:
     return name
 
 
-def on_disk(name: str) -> Checkpoint | None:
+def on_disk(name: str, *, weights: bool = True) -> Checkpoint | None:
     """The checkpoint, if it is here already. Never touches the network."""
     from huggingface_hub import try_to_load_from_cache
 
@@ -85,21 +88,25 @@ def on_disk(name: str) -> Checkpoint | None:
         return None
     folder = Path(config).parent
     has_tokenizer = any(any(folder.glob(pattern)) for pattern in _TOKENIZER_FILES)
-    return Checkpoint(name, folder, folder.name) if has_tokenizer and _has_weights(folder) else None
+    return (
+        Checkpoint(name, folder, folder.name)
+        if has_tokenizer and (not weights or _has_weights(folder))
+        else None
+    )
 
 
-def fetch(name: str) -> Checkpoint:
+def fetch(name: str, *, weights: bool = True) -> Checkpoint:
     """The checkpoint, downloaded if need be. Disk comes first: a stalled hub blocks for minutes."""
-    if found := on_disk(name):
+    if found := on_disk(name, weights=weights):
         return found
     try:
-        _download(name)
+        _download(name, weights)
     except Exception as error:  # the hub's client raises its HTTP library's errors too
         raise ModelError(
             f"Model {quoted(name)} is not a folder here and could not be downloaded "
             f"({first_line(error)}). Check the name and the connection, or use the default model."
         ) from error
-    if found := on_disk(name):
+    if found := on_disk(name, weights=weights):
         return found
     raise ModelError(
         f"Model {quoted(name)} lacks a config.json, a tokenizer or PyTorch weights. "
@@ -114,7 +121,7 @@ def _has_weights(folder: Path) -> bool:
     return len(shards) >= int(shards[0]) if shards else bool(files)
 
 
-def _download(name: str) -> None:
+def _download(name: str, weights: bool) -> None:
     from huggingface_hub import HfApi, hf_hub_download
     from tqdm import tqdm
 
@@ -132,6 +139,7 @@ def _download(name: str) -> None:
         def update(self, n: float | None = 1) -> None:
             self.meter.advance(n or 0)
 
-    # Weights come last, so that their presence means that the download is whole.
-    for file in settings + next(filter(None, kinds), []):
+    # The vocabulary and then the weights come last, so that they mark a download as whole.
+    settings.sort(key=lambda file: any(fnmatch(file, kind) for kind in _TOKENIZER_FILES))
+    for file in settings + (next(filter(None, kinds), []) if weights else []):
         hf_hub_download(name, file, tqdm_class=Bar)

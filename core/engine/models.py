@@ -16,7 +16,7 @@ from . import checkpoints, devices, tuned
 from .checkpoints import Checkpoint
 from .generic import GenericNetwork
 from .network import Network
-from .vocabulary import Vocabulary
+from .vocabulary import Vocabulary, read_vocabulary
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
@@ -44,7 +44,7 @@ _loading = threading.Lock()
 def load(name: str, device: str | None = None, precision: str = "exact") -> Model:
     """The model, from memory if it is there. The least recently used one makes room."""
     target = devices.choose(device)
-    key = checkpoints.fetch(name), target, _dtype(precision, target)
+    key = checkpoints.fetch(name), target, compute_dtype(precision, target)
     try:
         _loaded.move_to_end(key)  # no lock: a loaded model answers while another is loading
         return _loaded[key]
@@ -67,7 +67,7 @@ def _capacity() -> int:
     return int(setting)
 
 
-def _dtype(precision: str, device: torch.device) -> torch.dtype:
+def compute_dtype(precision: str, device: torch.device) -> torch.dtype:
     """bfloat16 for `fast`, but only on hardware where it is faster."""
     if precision != "fast":
         return torch.float32
@@ -81,10 +81,10 @@ def _dtype(precision: str, device: torch.device) -> torch.dtype:
 def _build(checkpoint: Checkpoint, device: torch.device, dtype: torch.dtype) -> Model:
     meter = Meter(f"Loading {checkpoints.label(checkpoint.name)}", 1)
     model, missing = _read_weights(checkpoint)
-    vocabulary = Vocabulary(checkpoint, _max_length(model))
-    if vocabulary.size > model.get_input_embeddings().num_embeddings:
+    vocabulary = read_vocabulary(checkpoint, _max_length(model))
+    if not vocabulary.can_mask or vocabulary.size > model.get_input_embeddings().num_embeddings:
         raise ModelError(
-            f"Model {quoted(checkpoint.name)} has a tokenizer with more entries than its weights. "
+            f"Model {quoted(checkpoint.name)} has a tokenizer that does not fit its weights. "
             "Put the tokenizer that it was trained with in its folder."
         )
     network: Network

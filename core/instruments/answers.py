@@ -10,6 +10,7 @@ import msgspec
 
 from .. import paths, store
 from ..engine import checkpoints
+from ..engine.checkpoints import Checkpoint
 from ..errors import SentenceError, quoted
 from ..options import Setup
 
@@ -20,7 +21,13 @@ MAX_CHARACTERS = 10_000
 _shipping: ContextVar[bool] = ContextVar("shipping", default=False)
 
 
-def answer(kind: type[T], setup: Setup, question: object, compute: Callable[[], T]) -> T:
+def answer(
+    kind: type[T],
+    setup: Setup,
+    question: object,
+    compute: Callable[[], T],
+    locate: Callable[[str], Checkpoint] = checkpoints.fetch,
+) -> T:
     """`question` is whatever decides the answer besides the model and the language."""
     name = kind.__name__, setup.model, setup.language.code, setup.precision, question
     file = EXAMPLES / f"{kind.__name__.lower()}-{setup.language.code}-{store.key(name)[:12]}.json"
@@ -28,7 +35,7 @@ def answer(kind: type[T], setup: Setup, question: object, compute: Callable[[], 
         return _ship(file, compute())
     if file.exists() and not store.is_fresh():
         return msgspec.json.decode(file.read_bytes(), type=kind)
-    return store.remember(store.key(name, checkpoints.fetch(setup.model).revision), kind, compute)
+    return store.remember(store.key(name, locate(setup.model).revision), kind, compute)
 
 
 def check_size(sentence: str) -> None:

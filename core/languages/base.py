@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ..engine.checkpoints import XLM_R
+from ..engine.checkpoints import MBERT, XLM_R
 from ..text.words import cased_like, without_marks
 
 Gender = Literal["masculine", "feminine"]
@@ -65,6 +65,7 @@ class Language:
     script: str = ""  # a Unicode script name
     right_to_left: bool = False
     model: str = XLM_R
+    vocabularies: tuple[str, ...] = (MBERT, XLM_R)  # what the Pieces page compares
     morphology: Morphology = field(default_factory=Morphology)
     # How gender can be tested: by a blank (the morphology finds gendered words), by listed forms
     # only, or not as agreement at all.

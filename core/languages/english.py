@@ -1,6 +1,6 @@
 """English."""
 
-from ..engine.checkpoints import BERT
+from ..engine.checkpoints import BERT, MBERT, XLM_R
 from ..text.words import cased_like
 from .base import Example, Language, Morphology
 
@@ -57,12 +57,17 @@ LANGUAGE = Language(
     "English",
     script="Latin",
     model=BERT,
+    vocabularies=(BERT, MBERT, XLM_R),
     morphology=English(
         (("he", "she"), ("him", "her"), ("his", "her"), ("his", "hers"), ("himself", "herself"))
     ),
     gender="blank",
     probe_text=("wmt", "tatoeba"),
     examples={
+        "pieces": (
+            Example("Rare words", "The zookeeper unceremoniously reweighed the flamingos."),
+            Example("Common words", "The children played in the garden all afternoon."),
+        ),
         "order": (
             Example("Article after its noun", "The children played in garden the all afternoon."),
             Example("Nothing wrong", "The children played in the garden all afternoon."),

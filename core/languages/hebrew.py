@@ -1,5 +1,6 @@
 """Hebrew."""
 
+from ..engine.checkpoints import ALEPHBERT, ALEPHBERT_GIMMEL, MBERT, XLM_R
 from .base import Example, Language, Morphology
 
 LANGUAGE = Language(
@@ -8,9 +9,40 @@ LANGUAGE = Language(
     "Hebrew",
     script="Hebrew",
     right_to_left=True,
+    vocabularies=(MBERT, XLM_R, ALEPHBERT, ALEPHBERT_GIMMEL),
     morphology=Morphology((("הוא", "היא"), ("שהוא", "שהיא"), ("שלו", "שלה"), ("אותו", "אותה"))),
     probe_text=("ud", "tatoeba"),
     examples={
+        "pieces": (
+            Example(
+                "Prefixes pile up",
+                "וכשהתלמידים הגיעו לאוניברסיטה, הספרייה כבר הייתה סגורה.",
+                "And when the students reached the university, the library was already closed.",
+            ),
+            Example(
+                "Names",
+                "רבקה אברמוביץ נסעה מטבריה לקופנהגן.",
+                "Rivka Abramovich travelled from Tiberias to Copenhagen.",
+            ),
+            Example("With vowel points", "הַיֶּלֶד אָכַל תַּפּוּחַ.", "The boy ate an apple."),
+        ),
+        "tasks": (
+            Example(
+                "Places and people",
+                "דוד לוי נסע מירושלים לבית החולים בחיפה.",
+                "David Levy travelled from Jerusalem to the hospital in Haifa.",
+            ),
+            Example(
+                "Segments that are not written",
+                "היא השאירה את ספריה בבית.",
+                "She left her books at the house: “of her” and “the” have no letters of their own.",
+            ),
+            Example(
+                "An organisation",
+                "משרד החינוך הודיע שהלימודים יתחילו מחר.",
+                "The Ministry of Education announced that studies will begin tomorrow.",
+            ),
+        ),
         "order": (
             Example(
                 "Adjective before its noun",

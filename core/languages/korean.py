@@ -101,6 +101,13 @@ LANGUAGE = Language(
     agglutinative=True,
     analysers={"default": analyse, "paper": analyse_with_kkma},
     examples={
+        "pieces": (
+            Example(
+                "A stack of endings",
+                "할머니께서 도서관에서 신문을 읽으셨습니다.",
+                "Grandmother read the newspaper in the library.",
+            ),
+        ),
         "order": (
             Example(
                 "Verb before its object",

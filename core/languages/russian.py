@@ -112,6 +112,13 @@ LANGUAGE = Language(
     verb_phrase=("verb", "noun"),
     analysers={"default": analyse, "paper": analyse},
     examples={
+        "pieces": (
+            Example(
+                "Masculine and feminine",
+                "Папа купил, а мама купила достопримечательную машину.",
+                "Dad bought, and mum bought, a remarkable car.",
+            ),
+        ),
         "order": (
             Example(
                 "Preposition after its noun",

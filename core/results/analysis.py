@@ -67,3 +67,10 @@ def wrong_items(run: Result, condition: str, layer: int) -> pd.DataFrame:
     items = select(run.items, condition=condition)
     margins = pd.DataFrame({"item": items["item"], "margin": items[str(layer)]})
     return margins[margins["margin"] <= 0].sort_values("margin", ignore_index=True)
+
+
+def at_best_layer(run: Result) -> pd.DataFrame:
+    """Each task at the layer chosen on dev, or fine-tuned at the last."""
+    table = run.table
+    best = table["metric"].map(run.record.best_layers).fillna(table["layer"].max())
+    return table[table["layer"] == best]

@@ -17,4 +17,4 @@ def read_results(experiment: str | None = None) -> pd.DataFrame:
     table = pd.concat(
         [*(run.table for run in storage.stored(experiment)), paper], ignore_index=True
     )
-    return table.astype({"n": "Int64", "skipped": "Int64"})
+    return table.astype(dict.fromkeys(["layer", "n", "skipped"], "Int64"))

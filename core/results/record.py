@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 FORMAT_VERSION = 1
-EXPERIMENTS = ("word-order", "head-direction", "agreement", "gender")
+EXPERIMENTS = ("word-order", "head-direction", "agreement", "gender", "splits", "tasks")
+TRAINED_VOCABULARIES = "wordpiece"  # as the model of `splits`: train vocabularies of several sizes
 SCORINGS = ("form", "sentence")
 
 
@@ -17,6 +18,7 @@ class Request:
     scoring: str = "form"
     precision: str = "exact"
     limit: int | None = None
+    finetune: bool = False
 
     def command(self) -> list[str]:
         """The command line that makes this run."""
@@ -25,7 +27,7 @@ class Request:
         for option in ("protocol", "dataset", "scoring", "precision", "limit"):
             if getattr(self, option) != getattr(plain, option):
                 words += [f"--{option}", str(getattr(self, option))]
-        return words
+        return words + ["--finetune"] * self.finetune
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,11 @@ class Result:
     def shipped(self) -> bool:
         return self.folder.parent == SHIPPED
 
+    @property
+    def weights(self) -> Path:
+        """The probes or heads for typed sentences, in a run that has any."""
+        return self.folder / _WEIGHTS
+
     @cached_property
     def table(self) -> pd.DataFrame:
         """The result columns, and `run`: "shipped", or the name of the user's run."""
@@ -64,7 +69,7 @@ def save(
             new.mkdir()
             table.to_parquet(new / "table.parquet", compression="zstd", index=False)
             items.to_parquet(new / "items.parquet", compression="zstd", index=False)
-            if weights:
+            if weights and not (ship and request.finetune):  # whole models are too large to ship
                 (new / _WEIGHTS).write_bytes(safetensors.numpy.save(dict(weights)))
             (new / "run.json").write_bytes(msgspec.json.format(msgspec.json.encode(record)) + b"\n")
             if folder.exists():
@@ -88,7 +93,7 @@ def name_of(request: Request) -> str:
         request.protocol,
         request.dataset,
     )
-    return "_".join(filter(None, parts))
+    return "_".join(filter(None, [*parts, "finetuned" * request.finetune]))
 
 
 def shipped_weights(request: Request) -> Path:

@@ -31,15 +31,33 @@ class Scores:
     groups: Mapping[str, Sequence[str]] = field(default_factory=dict)  # each item's label, or ""
     overall: bool = True  # whether the figure over all items means anything
     rate: bool = True  # false for a mean of probabilities
+    weights: NDArray[np.float64] | None = None  # [item, layer], for a ratio such as F1
+    sizes: NDArray[np.float64] | None = None  # what each item adds to n, if not 1
+    first_layer: int | None = 0  # None for a figure that has no layer
+
+    @property
+    def layers(self) -> Sequence[int | None]:
+        if self.first_layer is None:
+            return [None]
+        return range(self.first_layer, self.first_layer + self.values.shape[1])
 
     def where(self, keep: Sequence[bool]) -> "Scores":
         def kept(labels: Sequence[str]) -> list[str]:
             return [label for label, wanted in zip(labels, keep, strict=True) if wanted]
 
         groups = {name: kept(labels) for name, labels in self.groups.items()}
-        values = self.values[np.asarray(keep, dtype=bool)]
+        mask = np.asarray(keep, dtype=bool)
+        weights, sizes = (
+            None if part is None else part[mask] for part in (self.weights, self.sizes)
+        )
         return replace(
-            self, ids=kept(self.ids), units=kept(self.units), values=values, groups=groups
+            self,
+            ids=kept(self.ids),
+            units=kept(self.units),
+            values=self.values[mask],
+            weights=weights,
+            sizes=sizes,
+            groups=groups,
         )
 
 
@@ -47,14 +65,13 @@ def summarise(request: Request, all_scores: Sequence[Scores]) -> pd.DataFrame:
     rows = []
     for scores in all_scores:
         about = (request.experiment, request.model, request.lang, scores.dataset, request.protocol)
-        for group, keep in _groups(scores):
-            units = np.asarray(scores.units)[keep].tolist()
-            estimate = stats.mean(scores.values[keep], units, rate=scores.rate)
-            which = (scores.readout, scores.condition, group)
-            counts = int(keep.sum()), scores.skipped
+        for group, part in _groups(scores):
+            estimate = stats.mean(part.values, part.units, rate=part.rate, weights=part.weights)
+            n = len(part.ids) if part.sizes is None else int(part.sizes.sum())
+            which, counts = (part.readout, part.condition, group), (n, part.skipped)
             rows += [
-                (*about, *which, layer, scores.metric, *numbers, *counts)
-                for layer, numbers in enumerate(zip(*estimate, strict=True))
+                (*about, *which, layer, part.metric, *numbers, *counts)
+                for layer, *numbers in zip(part.layers, *estimate, strict=True)
             ]
     return pd.DataFrame(rows, columns=COLUMNS).round(6)
 
@@ -64,11 +81,14 @@ def itemise(all_scores: Sequence[Scores]) -> pd.DataFrame:
     frames = []
     for s in all_scores:
         labels = {"dataset": s.dataset, "readout": s.readout, "condition": s.condition}
-        layers = {str(layer): column.astype(np.float32) for layer, column in enumerate(s.values.T)}
+        layers = {
+            str(layer or 0): column
+            for layer, column in zip(s.layers, s.values.T.astype(np.float32), strict=True)
+        }
         frames.append(
             pd.DataFrame({**labels, "metric": s.metric, "item": s.ids, "unit": s.units, **layers})
         )
-    return pd.concat(frames, ignore_index=True)
+    return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
 
 
 def layer_values(items: pd.DataFrame) -> NDArray[np.float64]:
@@ -84,9 +104,9 @@ def select(table: pd.DataFrame, **wanted: object) -> pd.DataFrame:
     return table[keep]
 
 
-def _groups(scores: Scores) -> Iterator[tuple[str, NDArray[np.bool_]]]:
+def _groups(scores: Scores) -> Iterator[tuple[str, Scores]]:
     if scores.overall and scores.ids:
-        yield "", np.ones(len(scores.ids), dtype=bool)
+        yield "", scores
     for name, labels in scores.groups.items():
         for label in sorted(set(labels) - {""}):
-            yield f"{name}={label}", np.asarray(labels) == label
+            yield f"{name}={label}", replace(scores, groups={}).where([x == label for x in labels])

@@ -1,6 +1,8 @@
 """Normalising text and cutting it into words."""
 
 import unicodedata
+from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import regex
@@ -45,6 +47,12 @@ def split_words(text: str) -> list[Word]:
 
 def lexical_words(text: str) -> list[Word]:
     return [word for word in split_words(text) if word.is_lexical]
+
+
+def spaced(tokens: Sequence[str]) -> tuple[str, list[Span]]:
+    """Tokens as a text with spaces between them, and where each stands."""
+    starts = accumulate((len(token) + 1 for token in tokens), initial=0)
+    return " ".join(tokens), [(at, at + len(t)) for at, t in zip(starts, tokens, strict=False)]
 
 
 def without_marks(word: str) -> str:

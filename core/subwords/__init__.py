@@ -1,0 +1,1 @@
+"""Vocabularies without their models: published ones, and ones trained here."""

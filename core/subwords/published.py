@@ -1,0 +1,28 @@
+"""A model's vocabulary, fetched without its weights."""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from ..corpora import files
+from ..engine import checkpoints
+from ..engine.checkpoints import ALEPHBERT, ALEPHBERT_GIMMEL, Checkpoint
+
+if TYPE_CHECKING:
+    from ..engine.vocabulary import Vocabulary
+
+# These two are pinned among the corpora, from their authors' own repositories.
+_PINNED = {ALEPHBERT: "OnlpLab/AlephBERT/*/vocab.txt", ALEPHBERT_GIMMEL: "Dicta-*/vocab.txt"}
+
+
+def locate(name: str) -> Checkpoint:
+    if name not in _PINNED:
+        return checkpoints.fetch(name, weights=False)
+    (file,) = files.find(_PINNED[name])
+    return Checkpoint(name, files.locate(file).parent, files.manifest()[file].sha256)
+
+
+@lru_cache(maxsize=8)
+def load(checkpoint: Checkpoint) -> "Vocabulary":
+    from ..engine.vocabulary import read_vocabulary
+
+    return read_vocabulary(checkpoint)

@@ -1,0 +1,1 @@
+"""The Hebrew tasks of Gueta et al.: labels, heads, training and metrics."""

@@ -1,0 +1,65 @@
+import pytest
+from transformers import AutoTokenizer
+
+from core import pieces, run, stored_runs
+from core.cli import main
+from core.engine import models
+from core.engine.checkpoints import ALEPHBERT, ALEPHBERT_GIMMEL, MBERT, XLM_R
+from core.results.table import select
+from core.subwords import wordpiece
+
+
+@pytest.fixture(autouse=True)
+def no_weights(monkeypatch):
+    monkeypatch.setattr(models, "load", None)
+
+
+@pytest.mark.parametrize("name", [MBERT, XLM_R])
+def test_pieces_are_the_tokenizers(real, name):
+    sentence = "הַיֶּלֶד נסע מטבריה to Zxq-ville"
+    table = pieces(sentence, model=real(name)).table
+    assert table["word"].tolist() == sentence.split()
+    assert " ".join(table["pieces"]).split() == AutoTokenizer.from_pretrained(name).tokenize(
+        sentence
+    )
+    assert table["count"].tolist() == [len(its.split()) for its in table["pieces"]]
+
+
+@pytest.mark.parametrize(
+    ("entries", "expected"),
+    [
+        (["Мой", "мои", "##ка"], ["Мой", "Мой ##ка", "[UNK]"]),
+        (["мои", "##ка"], ["мои", "мои ##ка", "[UNK]"]),
+    ],
+)
+def test_a_bare_vocabulary_keeps_what_it_has_entries_for(tmp_path, capsys, entries, expected):
+    lines = [*wordpiece.SPECIAL_TOKENS, "a\x1cb", *entries]
+    (tmp_path / "vocab.txt").write_bytes("\r\n".join([*lines, ""]).encode())
+    answer = pieces("Мой Мойка дом", model=str(tmp_path))
+    assert (answer.table["pieces"].tolist(), answer.cuts.vocabulary_size) == (expected, len(lines))
+    assert main(["pieces", "дом", "--model", str(tmp_path), "--format", "csv"]) == 0
+    assert capsys.readouterr().out.startswith("sentence,word,count,pieces,model\nдом,дом,1,[UNK],")
+
+
+@pytest.mark.parametrize(
+    ("name", "share"),
+    [(MBERT, 0.464), (XLM_R, 0.508), (ALEPHBERT, 0.832), (ALEPHBERT_GIMMEL, 0.891)],
+)
+def test_one_piece_shares_of_the_treebank(real, corpora, name, share):
+    table = run("splits", model=real(name) if name in (MBERT, XLM_R) else name).table
+    whole = select(table, metric="share", condition="1").iloc[0]
+    assert (whole["value"], whole["n"]) == (pytest.approx(share, abs=0.0006), 8827)
+    assert table.groupby("metric")["value"].sum().tolist() == pytest.approx([1, 1], abs=1e-5)
+    (shipped,) = (
+        r
+        for r in stored_runs("splits")
+        if r.shipped and (r.request.model, r.request.lang) == (name, "he")
+    )
+    assert table.drop(columns="run").equals(shipped.table.drop(columns="run"))
+
+
+def test_a_larger_trained_vocabulary_splits_fewer_words(corpora, monkeypatch):
+    monkeypatch.setattr("core.experiments.splits.SIZES", (400, 1600, 6400))
+    whole = select(run("splits", model="wordpiece", lang="it", limit=200).table, condition="1")
+    assert whole["group"].tolist() == ["size=400", "size=1600", "size=6400"]
+    assert (whole["low"].to_numpy()[1:] > whole["high"].to_numpy()[:-1]).all()
