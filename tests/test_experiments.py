@@ -183,7 +183,7 @@ def test_a_newer_or_broken_run_is_passed_over_with_a_warning(tiny, home):
         ("agreement", {"limit": 0}, "1 or more"),
         ("gender", {"lang": "he"}, "no sentences in Hebrew"),
         ("gender", {"scoring": "sentence"}, "options of agreement"),
-        ("head-direction", {}, "ru or ko"),
+        ("head-direction", {"lang": "en"}, "ru or ko"),
     ],
 )
 def test_a_run_that_cannot_be_made_is_refused(experiment, options, cause):

@@ -14,6 +14,7 @@ from ..results.storage import Result
 from ..sampling import SEED
 from .base import Measurement
 
+_LANGUAGES = {"head-direction": "ru", "splits": "he", "tasks": "he"}  # where not English
 _LIBRARIES = ("layerwise", "torch", "transformers", "tokenizers", "pymorphy3", "kiwipiepy")
 
 
@@ -21,11 +22,12 @@ def run(
     experiment: str,
     *,
     model: str | None = None,
-    lang: str = "en",
+    lang: str | None = None,
     protocol: str = "default",
     dataset: str | None = None,
     scoring: str = "form",
     limit: int | None = None,
+    finetune: bool = False,
     fresh: bool = False,
     device: str | None = None,
     precision: str = "exact",
@@ -34,10 +36,18 @@ def run(
 
     An interrupted run goes on from where it was, unless `fresh`, which reads no cache.
     """
-    setup = Setup.of(model, lang, device, precision)
+    setup = Setup.of(model, lang or _LANGUAGES.get(experiment, "en"), device, precision)
     dataset = dataset or ("gulordava" if experiment == "agreement" else None)
     request = Request(
-        experiment, setup.model, setup.language.code, protocol, dataset, scoring, precision, limit
+        experiment,
+        setup.model,
+        setup.language.code,
+        protocol,
+        dataset,
+        scoring,
+        precision,
+        limit,
+        finetune,
     )
     with store.fresh(fresh):
         return carry_out(request, device)
@@ -58,7 +68,7 @@ def carry_out(request: Request, device: str | None = None, *, ship: bool = False
     record = Record(
         request,
         finished=datetime.now(UTC).isoformat(timespec="seconds"),
-        revision=setup.identity()[1],
+        revision=measured.revision or setup.identity()[1],
         checksums=checksums,
         seed=SEED,
         versions=_versions(),
@@ -81,6 +91,13 @@ def _check(request: Request) -> None:
         raise LayerwiseError(
             f"{request.experiment} has no choice of data set or scoring, which are options of "
             "agreement. Leave them out."
+        )
+    if request.finetune and request.experiment != "tasks":
+        raise LayerwiseError(f"{request.experiment} trains no model. Use --finetune with tasks.")
+    if request.protocol != "default" and request.experiment in ("splits", "tasks"):
+        raise LayerwiseError(
+            f"{request.experiment} has one protocol. Leave it out; the paper's way with tasks is "
+            "--finetune."
         )
 
 

@@ -17,4 +17,5 @@ class Measurement:
     settings: dict[str, int | float | str] = field(default_factory=dict)
     best_layers: dict[str, int] = field(default_factory=dict)
     facts: dict[str, float] = field(default_factory=dict)
+    revision: str | None = None  # of a vocabulary alone, where no model was loaded
     weights: dict[str, NDArray[Any]] = field(default_factory=dict)  # for typed sentences

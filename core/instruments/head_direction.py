@@ -15,7 +15,7 @@ from .order import Order, detect
 
 
 @dataclass(frozen=True)
-class Analysis:
+class Morphemes:
     morphemes: list[Morpheme]
 
 
@@ -82,7 +82,7 @@ def head_direction(
     languages.check_script(language, text)
     # Kiwi takes seconds to start, so the analysis is stored as an answer is.
     analyse = language.analysers["default"]
-    morphemes = answer(Analysis, setup, text, lambda: Analysis(analyse(text))).morphemes
+    morphemes = answer(Morphemes, setup, text, lambda: Morphemes(analyse(text))).morphemes
     if not (word_pairs := phrases.verb_noun_pairs(language, text, morphemes)):
         raise SentenceError(
             f"{quoted(sentence)} has no {' directly before a '.join(language.verb_phrase or ())}. "

@@ -7,11 +7,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import safetensors.torch
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from .. import store
+from .. import store, training_state
 from ..engine.models import Model
 from ..progress import Meter, chunks
 from ..sampling import SEED
@@ -110,7 +111,11 @@ def _fit(
     del sample
     parameters = [p.requires_grad_() for x in learners.values() for p in (x.weight, x.bias)]
     optimiser = torch.optim.Adam(parameters)
-    first = _restore(key, parameters, optimiser)
+    first = 0
+    if saved := store.read(key):
+        first = training_state.restore(safetensors.torch.load(saved), parameters, [optimiser])[
+            "steps"
+        ]
     meter.advance(first, resumed=True)
     rate = _STEP_BUDGET / math.sqrt(max(len(batches), 50))
     for step in range(first, len(batches)):
@@ -122,7 +127,8 @@ def _fit(
             _loss(odds, view.offered, pairs, weights, step).backward()
         optimiser.step()
         if (step + 1) % _CHECKPOINT_STEPS == 0:
-            _save(key, parameters, optimiser)
+            state = training_state.snapshot(parameters, [optimiser], steps=step + 1)
+            store.write(key, safetensors.torch.save(state))
         meter.advance(1)
     with torch.no_grad():
         return {name: learner.probe() for name, learner in learners.items()}
@@ -220,33 +226,3 @@ def _scale_and_offset(scored: list[tuple[Tensor, Tensor]]) -> tuple[Tensor, Tens
     with torch.no_grad():
         accuracy = ((p_corrupted(odds()) > 0.5) == swapped).float().mean(-1)
         return knobs[0, ..., 0, 0].exp(), knobs[1, ..., 0, 0].clone(), accuracy
-
-
-def _save(key: str, parameters: list[Tensor], optimiser: torch.optim.Adam) -> None:
-    store.write_arrays(
-        key,
-        {
-            f"{index}.{name}": value.detach().cpu().numpy()
-            for index, parameter in enumerate(parameters)
-            for name, value in {"value": parameter, **optimiser.state[parameter]}.items()
-        },
-    )
-
-
-def _restore(key: str, parameters: list[Tensor], optimiser: torch.optim.Adam) -> int:
-    """Load the last checkpoint, if there is one, and give the number of steps that it covers."""
-    if (saved := store.read_arrays(key)) is None:
-        return 0
-    steps = saved["0.step"].item()
-    for index, parameter in enumerate(parameters):
-        value, first, second = (
-            torch.tensor(saved[f"{index}.{name}"], device=parameter.device)
-            for name in ("value", "exp_avg", "exp_avg_sq")
-        )
-        parameter.detach().copy_(value)
-        optimiser.state[parameter] = {
-            "step": torch.tensor(steps),
-            "exp_avg": first,
-            "exp_avg_sq": second,
-        }
-    return int(steps)

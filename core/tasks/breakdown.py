@@ -1,0 +1,66 @@
+"""A task's predictions as scores: overall, by pieces per word, and within frequency bands."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..results.table import Scores
+from . import metrics
+from .catalogue import Splits, Task
+from .labels import Sentence
+
+FREQUENT = 10  # occurrences in the training set
+
+
+def task_scores(
+    task: Task,
+    gold: Splits,
+    pieces: Sequence[Sequence[int]],
+    predicted: Sequence[Sequence[Sentence]],
+    about: Scores,
+) -> Iterator[Scores]:
+    """From the test set's piece counts [sentence, token] and predictions [layer, sentence]."""
+    seen = Counter(token.text for sentence in gold["train"] for token in sentence)
+    for name, metric in task.metrics.items():
+        # (sentence, pieces, band) -> [(matched, total, gold), layer]
+        cells: dict[tuple[int, str, str], np.typing.NDArray[np.float64]] = defaultdict(
+            lambda: np.zeros((3, len(predicted)))
+        )
+        for layer, sentences in enumerate(predicted):
+            for index, (truth, guess) in enumerate(zip(gold["test"], sentences, strict=True)):
+                for tally in metric(truth, guess):
+                    most = max(pieces[index][token] for token in tally.tokens)
+                    rarest = min(seen[truth[token].text] for token in tally.tokens)
+                    cells[index, _condition(metric, most), _band(rarest)][:, layer] += tally[1:]
+        if not cells:  # a few sentences may hold no mention
+            continue
+        matched, total, sizes = np.stack(list(cells.values()), axis=1)
+        units, conditions, bands = (list(map(str, part)) for part in zip(*cells, strict=True))
+        whole = replace(
+            about,
+            condition="all",
+            metric=name,
+            ids=[".".join(map(str, cell)) for cell in cells],
+            units=units,
+            values=matched / total.clip(min=1),
+            weights=total,
+            sizes=sizes[:, 0],
+            groups={"frequency": bands} if metric is not metrics.accuracy else {},
+        )
+        yield whole
+        for condition in sorted(set(conditions) - {""}):
+            yield replace(whole.where([c == condition for c in conditions]), condition=condition)
+
+
+def _condition(metric: metrics.Metric, pieces: int) -> str:
+    if metric is metrics.accuracy:
+        return ""
+    if metric is metrics.nemo:
+        return "split" if pieces > 1 else "whole"
+    return "3+" if pieces > 2 else str(max(pieces, 1))
+
+
+def _band(count: int) -> str:
+    return "unseen" if count == 0 else "rare" if count < FREQUENT else "frequent"

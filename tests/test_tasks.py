@@ -1,0 +1,146 @@
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pytest
+
+from core import LayerwiseError, analyse, progress, run, store
+from core.corpora import hebrew
+from core.corpora.hebrew import Segment, Token
+from core.engine.checkpoints import MBERT, XLM_R
+from core.results.analysis import at_best_layer
+from core.results.table import select
+from core.tasks import metrics
+from core.tasks.catalogue import TASKS
+from core.tasks.labels import SegmentLabels
+from core.tasks.mentions import LABELS, Mention, best_labels, mentions
+from core.tasks.segmentation import put_together, take_apart
+
+
+def word(text, *segments):
+    """Segments as form/POS/features/entity."""
+    return Token(text, tuple(Segment(*segment.split("/")) for segment in segments))
+
+
+def test_aligned_multiset_f1():
+    gold = [word("בבית", "ב/ADP", "ה_/DET", "בית/NOUN/Sing"), word("הלבן", "ה/DET", "לבן/ADJ/Sing")]
+    guess = [word("בבית", "ב/ADP", "בית/NOUN/Plur"), word("הלבן", "ה/DET", "לבן/NOUN/Sing")]
+    # 5 gold segments and 4 predicted: 4 forms match, 3 with their tag and 3 with their features.
+    for metric, matches in (
+        (metrics.segments, 4),
+        (metrics.parts_of_speech, 3),
+        (metrics.features, 3),
+    ):
+        assert metrics.score(metric(gold, guess)) == pytest.approx(2 * matches / 9)
+
+
+def test_a_segment_in_another_word_is_no_match():
+    gold, guess = [word("ab", "a", "b"), word("c", "c")], [word("ab", "a"), word("c", "b", "c")]
+    assert metrics.score(metrics.segments(gold, guess)) == pytest.approx(4 / 6)
+
+
+def test_nemo_f1_goes_by_forms_not_places():
+    gold = [
+        word("בבית", "ב", "ה_", "בית"),
+        word("לדן", "ל", "דן///S-PER"),
+        word("דן", "דן///S-PER"),
+        word("מחיפה", "מ", "חיפה///S-GPE"),
+    ]
+    guess = [
+        word("בבית", "ב", "בית"),
+        word("לדן", "ל", "דן///S-PER"),
+        word("דן", "דן"),
+        word("מחיפה", "מחיפה///S-GPE"),
+    ]
+    # One of the two דן is found although the segments before it differ. מחיפה has the wrong form.
+    assert metrics.score(metrics.nemo(gold, guess)) == pytest.approx(2 * 1 / (3 + 2))
+
+
+def test_only_well_formed_mentions_count():
+    labels = ["B-PER", "E-PER", "I-ORG", "E-ORG", "B-ORG", "O", "E-ORG", "B-GPE", "E-PER", "S-LOC"]
+    assert mentions(labels) == [Mention(0, 2, "PER"), Mention(9, 10, "LOC")]
+
+
+def test_viterbi_finds_the_best_well_formed_labels():
+    def well_formed(path):
+        return sum(m.stop - m.start for m in mentions(path)) == sum(label != "O" for label in path)
+
+    paths = [path for path in product(LABELS[:9], repeat=3) if well_formed(path)]
+    for scores in np.random.default_rng(0).normal(size=(20, 3, len(LABELS))):
+        scores[:, 9:] = -50
+        best = max(
+            paths, key=lambda path: sum(scores[i, LABELS.index(x)] for i, x in enumerate(path))
+        )
+        assert best_labels(scores) == list(best)
+
+
+@pytest.mark.parametrize("tagged", [True, False])
+def test_a_rule_carries_unwritten_segments_to_a_new_word(tagged):
+    seen = word("ובעבודתו", "ו/CCONJ", "ב/ADP", "עבודה_/NOUN", "_של_/ADP", "_הוא/PRON")
+    labels = SegmentLabels.learn([[seen, seen, word("דן", "דן/PROPN")]], tagged=tagged)
+    scores = np.zeros((1, sum(labels.sizes)))
+    for start, target in zip(np.cumsum([0, *labels.sizes]), labels.targets(seen), strict=False):
+        scores[0, start + max(target, 0)] = 1
+    for text, forms in {"ובחולצתו": ["ו", "ב", "חולצה_", "_של_", "_הוא"], "שלום": ["שלום"]}.items():
+        (token,) = labels.decode([text], np.where(labels.allowed(text), scores, -np.inf))
+        assert [segment.form for segment in token.segments] == forms
+
+
+def test_the_treebank_joins_nemo_and_every_word_has_a_rule(corpora):
+    treebank = hebrew.treebank()
+    assert [len(sentences) for sentences in treebank.values()] == [5168, 484, 491]
+    tokens = {
+        token for sentences in treebank.values() for sentence in sentences for token in sentence
+    }
+    assert all(put_together(token.text, *take_apart(token)) == token.segments for token in tokens)
+    multi = [label for sentence in hebrew.entities("test", "token-multi") for _, label in sentence]
+    assert multi == [
+        "^".join(s.entity for s in t.segments) for sentence in treebank["test"] for t in sentence
+    ]
+
+
+def test_frozen_heads_learn_more_than_nothing(corpora, tiny, home):
+    result = run("tasks", model=tiny(), limit=150)
+    table = result.table
+    assert set(table["metric"]) == {name for task in TASKS for name in task.metrics}
+    assert set(table["condition"]) >= {"all", "1", "2", "3+", "split"}
+    # This model's first piece is a word's first letter. Leaving every word whole scores 0.58.
+    segmentation = select(at_best_layer(result), metric="seg_f1", group="").set_index("condition")
+    assert segmentation["value"]["all"] > 0.7
+    assert segmentation["n"]["all"] == segmentation["n"].drop("all").sum()
+    assert analyse("הילד הלך.", model=tiny()).table["word"].unique().tolist() == [
+        "הילד",
+        "הלך",
+        ".",
+    ]
+    with pytest.raises(LayerwiseError, match=r"no fine-tuned heads.*--finetune"):
+        analyse("הילד הלך.", model=tiny(), finetune=True)
+
+
+def test_fine_tuning_resumes_to_the_same_result(corpora, tiny, home, monkeypatch):
+    monkeypatch.setattr("core.experiments.tasks.TASKS", [replace(task, epochs=3) for task in TASKS])
+    monkeypatch.setattr("core.tasks.finetuning.HEAD_LEARNING_RATE", 0.05)
+
+    def interrupt(update):
+        if update.label.endswith("joint") and update.fraction > 0.5:
+            raise KeyboardInterrupt
+
+    options = {"model": tiny(), "limit": 60, "finetune": True}
+    with pytest.raises(KeyboardInterrupt), progress.reporting(interrupt):
+        run("tasks", **options)
+    resumed = run("tasks", **options).table
+    assert resumed.equals(run("tasks", **options, fresh=True).table)
+    assert (set(resumed["readout"]), set(resumed["layer"])) == ({"finetuned"}, {3})
+    assert select(resumed, metric="seg_f1", condition="all", group="")["value"].item() > 0.62
+    assert analyse("הילד הלך.", model=tiny(), finetune=True).tokens[-1].segments[0].form == "."
+    assert not list((home / "checkpoints").iterdir())
+
+
+@pytest.mark.parametrize("model", [XLM_R, MBERT])
+def test_shipped_heads_analyse_a_sentence(real, model):
+    with store.fresh():
+        answer = analyse("השר נסע בבוקר לירושלים.", model=real(model))
+    segments = [[(s.form, s.pos) for s in token.segments] for token in answer.tokens]
+    assert segments[:2] == [[("ה", "DET"), ("שר", "NOUN")], [("נסע", "VERB")]]
+    assert segments[2] == [("ב", "ADP"), ("ה_", "DET"), ("בוקר", "NOUN")]
+    assert answer.entities == [("לירושלים", "GPE")]
