@@ -9,12 +9,14 @@ from .engine.checkpoints import BERT, BERT_UNCASED, MBERT, XLM_R
 from .errors import LayerwiseError, quoted
 from .instruments import answers
 from .instruments.agreement import agreement
+from .instruments.analysis import analyse
 from .instruments.gender import gender
 from .instruments.head_direction import head_direction
 from .instruments.order import order
+from .instruments.pieces import pieces
 from .options import PROTOCOLS
 from .results import storage
-from .results.record import Request
+from .results.record import TRAINED_VOCABULARIES, Request
 
 _ENGLISH, _MULTILINGUAL = (BERT, BERT_UNCASED), (XLM_R, MBERT)
 _AGREEMENT = [(m, "en") for m in _ENGLISH] + [
@@ -34,6 +36,12 @@ RUNS = [
     *(Request("agreement", model, "en", dataset="blimp") for model in _ENGLISH),
     *(Request("agreement", model, "ru", dataset="rublimp") for model in _MULTILINGUAL),
     *(Request("gender", *setup, p) for setup in ((BERT, "en"), (XLM_R, "ru")) for p in PROTOCOLS),
+    *(
+        Request("splits", model, lang)
+        for lang in ("he", "en", "ru", "ko")
+        for model in (*languages.get(lang).vocabularies, TRAINED_VOCABULARIES)
+    ),
+    *(_probes("tasks", model, "he") for model in _MULTILINGUAL),
 ]
 
 
@@ -65,6 +73,12 @@ def _answer(instrument: str, sentence: str, lang: str, device: str | None) -> No
         answer = order(sentence, lang=lang, device=device)
         for pair in answer.pairs:
             order(answer.swapped(pair), lang=lang, device=device)
+    elif instrument == "pieces":
+        for model in languages.get(lang).vocabularies:
+            pieces(sentence, model=model, lang=lang)
+    elif instrument == "tasks":
+        for model in _MULTILINGUAL:
+            analyse(sentence, model=model, device=device)
     elif instrument == "gender":
         for protocol in PROTOCOLS:
             gender(sentence, lang=lang, protocol=protocol, device=device)

@@ -6,6 +6,7 @@ from typing import NoReturn
 
 from ..errors import LayerwiseError
 from ..options import PRECISIONS, PROTOCOLS
+from ..pretraining.recipe import SIZES
 from ..results.record import EXPERIMENTS, SCORINGS
 from . import commands, serve
 from .output import FORMATS
@@ -45,9 +46,21 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         sub.add_argument("sentences", nargs="+", metavar="SENTENCE")
         _add_common(sub, lang, with_protocol=name == "gender")
 
+    sub = command("pieces", commands.pieces, "how a vocabulary cuts each word; loads no weights")
+    sub.add_argument("sentences", nargs="+", metavar="SENTENCE")
+    _add_common(sub, "en", with_protocol=False, several_models=True)
+
+    sub = command("analyse", commands.analyse, "a Hebrew sentence's segments, tags and entities")
+    sub.add_argument("sentences", nargs="+", metavar="SENTENCE")
+    sub.add_argument("--model", help="one that has a run of tasks (default: XLM-R)")
+    sub.add_argument("--finetune", action="store_true", help="use your fine-tuned run of it")
+    _add_device(sub)
+    _add_format(sub)
+
     sub = command("run", commands.run, "run an experiment over a corpus, and keep the result")
     sub.add_argument("experiment", choices=EXPERIMENTS)
-    _add_common(sub, "en", with_protocol=True)
+    _add_common(sub, None, with_protocol=True)
+    sub.add_argument("--finetune", action="store_true", help="for tasks: train the whole model")
     sub.add_argument("--dataset", help="for agreement: gulordava (default), blimp or rublimp")
     sub.add_argument("--scoring", choices=SCORINGS, default="form", help="for agreement")
     sub.add_argument("--limit", type=int, metavar="N", help="use N items, sentences or professions")
@@ -58,6 +71,10 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     for column in commands.RESULT_FILTERS:
         sub.add_argument(f"--{column}", help=f"only this {column}")
     _add_format(sub)
+
+    _add_pretraining(
+        command("pretrain", commands.pretrain, "train a vocabulary and a BERT on text")
+    )
 
     sub = command("rebuild", commands.rebuild, "compute the shipped cache/ again")
     sub.add_argument("parts", nargs="*", metavar="PART", help="the start of a part's name")
@@ -71,9 +88,44 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     return parser.parse_args(argv)
 
 
-def _add_common(parser: argparse.ArgumentParser, lang: str, with_protocol: bool) -> None:
-    parser.add_argument("--model", help="a hub id or a folder (default: the language's)")
-    parser.add_argument("--lang", default=lang, help=f"an ISO 639-1 code (default: {lang})")
+def _add_pretraining(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("texts", nargs="+", metavar="TEXT", help="UTF-8, a sentence a line")
+    parser.add_argument(
+        "--output", default="pretrained", metavar="FOLDER", help="default: pretrained"
+    )
+    parser.add_argument("--size", choices=SIZES, default="base")
+    for option, summary in {
+        "vocab-size": "default: 128000",
+        "steps": "default: the paper's for the size",
+        "batch-size": "sequences a step (default: the paper's for the size)",
+        "max-length": "pieces a sequence (default: 512)",
+        "layers": "default: 6 for small, 12 for base",
+        "width": "default: 512 for small, 768 for base",
+        "micro-batch": "sequences in a device's memory at once (default: 16)",
+        "checkpoint-every": "steps (default: 100)",
+        "processes": "default: one a GPU",
+    }.items():
+        parser.add_argument(f"--{option}", type=int, metavar="N", help=summary)
+    parser.add_argument("--learning-rate", type=float, metavar="RATE", help="default: 6e-3")
+    parser.add_argument("--precision", choices=PRECISIONS, default="exact")
+    _add_device(parser)
+    _add_format(parser)
+
+
+def _add_common(
+    parser: argparse.ArgumentParser,
+    lang: str | None,
+    with_protocol: bool,
+    several_models: bool = False,
+) -> None:
+    parser.add_argument(
+        "--model",
+        action="append" if several_models else "store",
+        help="a hub id or a folder (default: the language's)"
+        + "; repeat it to compare" * several_models,
+    )
+    own = lang or "en; ru for head-direction; he for splits and tasks"
+    parser.add_argument("--lang", default=lang, help=f"an ISO 639-1 code (default: {own})")
     if with_protocol:
         parser.add_argument("--protocol", choices=PROTOCOLS, default="default")
     parser.add_argument("--precision", choices=PRECISIONS, default="exact")

@@ -1,5 +1,6 @@
 """Each command: a call to the API, its table, and notes on what the numbers hide."""
 
+import inspect
 import subprocess
 import sys
 from argparse import Namespace
@@ -12,10 +13,13 @@ from .. import rebuild as cache
 from ..engine import checkpoints
 from ..errors import LayerwiseError, quoted
 from ..instruments import agreement as agreement_instrument
+from ..instruments import analysis
 from ..instruments import gender as gender_instrument
 from ..instruments import head_direction as head_instrument
 from ..instruments import order as order_instrument
+from ..instruments import pieces as pieces_instrument
 from ..instruments.reading import Seen
+from ..pretraining import launch
 from ..results.reading import read_results
 from ..results.table import select
 from .output import note, write
@@ -58,8 +62,31 @@ def gender(args: Namespace) -> None:
     _write_answers(args, answers)
 
 
+def pieces(args: Namespace) -> None:
+    answers = [
+        pieces_instrument.pieces(sentence, model=model, lang=args.lang)
+        for sentence in args.sentences
+        for model in args.model or [None]
+    ]
+    write(pd.concat([answer.table for answer in answers], ignore_index=True), args.format)
+
+
+def analyse(args: Namespace) -> None:
+    options = {"model": args.model, "finetune": args.finetune, "device": args.device}
+    _write_answers(args, [analysis.analyse(sentence, **options) for sentence in args.sentences])
+
+
+def pretrain(args: Namespace) -> None:
+    accepted = inspect.signature(launch.pretrain).parameters
+    given = {
+        name: value for name, value in vars(args).items() if name in accepted and value is not None
+    }
+    write(launch.pretrain(**given), args.format)
+    note(f"The model is in {args.output}. Use it with --model, or in any page's picker.")
+
+
 def run(args: Namespace) -> None:
-    names = ("protocol", "dataset", "scoring", "limit", "fresh")
+    names = ("protocol", "dataset", "scoring", "limit", "finetune", "fresh")
     result = experiments.run(
         args.experiment, **_common(args), **{n: getattr(args, n) for n in names}
     )

@@ -1,0 +1,1 @@
+"""Pretraining BERT by AlephBERTGimmel's recipe."""
