@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from core import agreement, gender, head_direction, languages, order
+from core import agreement, analyse, gender, head_direction, languages, order, pieces
+from core.engine.checkpoints import label
 from pages.ui import charts, frame, text
 from pages.ui.charts import Line
 
@@ -46,23 +47,36 @@ def gender_card() -> None:
     charts.curves(lines, "Share", height=170)
 
 
+def pieces_card() -> None:
+    vocabularies = languages.get("he").vocabularies
+    for model in (vocabularies[0], vocabularies[-1]):
+        text.aside("{}", label(model))
+        text.cut_words(pieces(example("pieces", "he"), model=model, lang="he").cuts.words[:3])
+
+
+def tasks_card() -> None:
+    text.analysed_words(analyse(example("tasks", "he")).tokens[:4])
+
+
 frame.start(frame.OVERVIEW)
 st.markdown(
     "A model like BERT reads a sentence through a stack of layers. **layerwise** asks each layer "
     "the same question about grammar, in English, Russian, Korean or Hebrew. On each page you can "
-    "type a sentence, or browse results over whole corpora beside those of Otmakhova, Verspoor "
-    "and Lau (2022). Examples and results need no download."
+    "type a sentence, or browse results over whole corpora beside those of two papers, by "
+    "Otmakhova et al. and Gueta et al. Examples and results need no download."
 )
 cards = {
     frame.WORD_ORDER: word_order_card,
     frame.AGREEMENT: agreement_card,
     frame.GENDER: gender_card,
     frame.HEAD_DIRECTION: head_direction_card,
+    frame.PIECES: pieces_card,
+    frame.TASKS: tasks_card,
 }
-cells = [cell for _ in range(2) for cell in st.columns(2, border=True)]
+cells = [cell for _ in range(len(cards) // 2) for cell in st.columns(2, border=True)]
 for cell, (page, card) in zip(cells, cards.items(), strict=True):
     with cell, frame.mistakes_shown():
         frame.link(page, f"**{page.title}:** {page.question}")
         card()
-st.caption("The English examples are answered by BERT cased, and the Russian one by XLM-R.")
+st.caption("The English examples are answered by BERT cased, and Russian and Hebrew by XLM-R.")
 frame.device_note()

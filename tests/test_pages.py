@@ -9,6 +9,7 @@ from core import jobs, languages, progress, stored_runs
 from core.engine import models
 from core.errors import ModelError
 from core.paths import ROOT
+from core.results.record import EXPERIMENTS
 from pages.ui.frame import PAGES
 
 EXPERIMENT_PAGES = [page for page in PAGES if page.instrument]
@@ -51,6 +52,10 @@ def name_of(page):
     return page.file.removeprefix("pages/").removesuffix(".py")
 
 
+def page_of(experiment):
+    return "pieces" if experiment == "splits" else experiment.replace("-", "_")
+
+
 @pytest.fixture
 def no_model(monkeypatch, home):
     monkeypatch.setattr(models, "load", None)
@@ -58,7 +63,7 @@ def no_model(monkeypatch, home):
 
 def test_the_overview_is_answered(no_model):
     app = opened("overview")
-    assert charts(app) == len(EXPERIMENT_PAGES)
+    assert (charts(app), len(app.error)) == (4, 0)
     assert app.sidebar.caption[0].value.startswith("Device: ")
 
 
@@ -78,7 +83,7 @@ def test_every_example_opens_answered(no_model, page, lang):
         checked(app.pills(key="example").set_value(example.sentence).run())
         assert not app.error
         assert findings(app)
-        assert charts(app)
+        assert charts(app) or page.instrument in ("pieces", "tasks")
 
 
 @pytest.mark.parametrize("page", EXPERIMENT_PAGES, ids=name_of)
@@ -87,7 +92,10 @@ def test_results_and_method_need_no_model(no_model, page):
     assert not app.error
     assert len(findings(app)) > 2
     assert len(app.get("download_button")) >= charts(app) > 1
-    assert any("the paper&#x27;s figure" in element.proto.body for element in app.get("html"))
+    shown = [element.proto.body for element in app.get("html")] + [
+        d.value.to_csv() for d in app.dataframe
+    ]
+    assert any("the paper's" in html.unescape(body) for body in shown)
     assert "paper's method" in opened(name_of(page), view="method").main.markdown[0].value
 
 
@@ -96,7 +104,11 @@ def test_results_and_method_need_no_model(no_model, page):
 )
 def test_every_shipped_run_can_be_shown(no_model, run):
     app = opened(
-        run.request.experiment.replace("-", "_"), view="results", run=run.folder.name, layer="1"
+        page_of(run.request.experiment),
+        view="results",
+        run=run.folder.name,
+        layer="1",
+        lang=run.request.lang,
     )
     assert not app.error
     assert charts(app)
@@ -158,7 +170,7 @@ def test_korean_has_no_gender_agreement(no_model):
 
 
 def test_an_unreachable_model_offers_the_default(no_model, monkeypatch):
-    def refuse(name):
+    def refuse(*_):
         raise OSError("no route to the hub")
 
     monkeypatch.setattr("core.engine.checkpoints._download", refuse)
@@ -196,15 +208,15 @@ def finished(experiment):
     return jobs.of(experiment)[-1]
 
 
-@pytest.mark.parametrize("page", EXPERIMENT_PAGES, ids=name_of)
-def test_the_page_runs_another_model(corpora, tiny, home, monkeypatch, page):
+@pytest.mark.parametrize("experiment", EXPERIMENTS)
+def test_the_page_runs_another_model(corpora, tiny, home, monkeypatch, experiment):
     monkeypatch.setattr(jobs, "_jobs", {})
     monkeypatch.setattr("core.engine.checkpoints.LABELS", {tiny(): "Tiny"})
-    app = opened(name_of(page), view="results")
+    app = opened(page_of(experiment), view="results")
     app.selectbox(key=f"run-model-{app.selectbox(key='run-lang').value}").set_value(tiny())
     app.number_input(key="run-limit").set_value(12)
     checked(next(button for button in app.button if button.label == "Run").click().run())
-    job = finished(name_of(page).replace("_", "-"))
+    job = finished(experiment)
     assert job.error == ""
     checked(checked(app.run()).button(key="show-0").click().run())
     assert address(app)["run"] == job.result.folder.name

@@ -114,7 +114,9 @@ def test_probe_scores_have_not_drifted(real, corpora, experiment, lang, conditio
     assert np.abs(np.array(ours) - layer_values(stored.loc[[s.id for s in sources]])).mean() < 0.01
 
 
-@pytest.mark.parametrize("name", RUNS)
+@pytest.mark.parametrize(
+    "name", [name for name in RUNS if not name.startswith(("splits", "tasks"))]
+)
 def test_each_table_follows_from_its_items(name):
     result = RUNS[name]
     checked = 0

@@ -16,6 +16,7 @@ BLUE, RED, GREEN, PINK, ORANGE, SKY, GREY = (
 )  # fmt: skip
 PALETTE = (BLUE, RED, GREEN, PINK, ORANGE, SKY)
 GENDER_COLOURS = {"masculine": GREEN, "feminine": PINK}
+PIECE_COLOURS = {"1": BLUE, "2": ORANGE, "3+": RED}
 GENDER_SIGNS = {"masculine": "♂", "feminine": "♀"}
 _SHAPES = {
     "circle": "●",
@@ -167,7 +168,9 @@ def word_grid(cells: pd.DataFrame, colours: Mapping[str, str]) -> None:
     _draw((boxes + words).properties(height=height), "Likeliest words by layer")
 
 
-def intervals(rows: pd.DataFrame, title: str, chance: str = "chance", colour: str = BLUE) -> None:
+def intervals(
+    rows: pd.DataFrame, title: str, chance: str | None = "chance", colour: str = BLUE
+) -> None:
     """A value and its interval for each label: label, value, low, high, n."""
     base = alt.Chart(rows).encode(
         y=alt.Y("label:N", title=None, sort=list(rows["label"])).axis(
@@ -183,7 +186,7 @@ def intervals(rows: pd.DataFrame, title: str, chance: str = "chance", colour: st
             x=alt.X("low:Q", title=title), x2="high:Q"
         ),
         base.mark_point(filled=True, size=70, opacity=1, color=colour).encode(x=x),
-        *_rule("x", 0.5, chance),
+        *(_rule("x", 0.5, chance) if chance else []),
     ]
     _draw(alt.layer(*parts, height=80 + 21 * len(rows)), title)
 
@@ -205,6 +208,56 @@ def scatter(rows: pd.DataFrame, x_title: str, y_title: str, colour: str) -> None
         base.mark_text(align="left", dx=7, fontSize=12, color=_INK).encode(y=y, text="label:N"),
     ]
     _draw(alt.layer(*parts, height=520), f"{y_title} against {x_title}")
+
+
+def stacked_shares(rows: pd.DataFrame, title: str) -> None:
+    """A bar for each label, divided by number of pieces: label, condition, value, low, high."""
+    rows = rows.assign(end=rows.groupby("label")["value"].cumsum())
+    rows = rows.assign(start=rows["end"] - rows["value"], middle=rows["end"] - rows["value"] / 2)
+    numbers = [alt.Tooltip(f"{name}:Q", format=".3f") for name in ("value", "low", "high")]
+    base = alt.Chart(rows).encode(
+        y=alt.Y("label:N", title=None, sort=list(rows["label"].unique())).axis(
+            labelLimit=200, labelFlush=False
+        ),
+        tooltip=["label:N", "condition:N", *numbers],
+    )
+    scale = alt.Scale(domain=list(PIECE_COLOURS), range=list(PIECE_COLOURS.values()))
+    bars = base.mark_bar(opacity=0.55).encode(
+        x=alt.X("start:Q", title=title, scale=alt.Scale(domain=[0, 1], nice=False)).axis(
+            format="%", tickCount=5
+        ),
+        x2="end:Q",
+        color=alt.Color("condition:N", title="Pieces", scale=scale).legend(
+            orient="top", titleOrient="left"
+        ),
+    )
+    shares = base.mark_text(color=_INK, fontSize=13).encode(
+        x=alt.X("middle:Q", title=title), text=alt.Text("value:Q", format=".0%")
+    )
+    chart = bars + shares.transform_filter(alt.datum.value > 0.06)
+    _draw(chart.properties(height=100 + 36 * rows["label"].nunique()), title)
+
+
+def by_size(trained: pd.DataFrame, published: pd.DataFrame, title: str) -> None:
+    """A share against a vocabulary's entries: size, value, low, high, and a label if published."""
+    x = alt.X(
+        "size:Q",
+        title="Entries in the vocabulary",
+        scale=alt.Scale(type="log", nice=False, padding=40),
+    )
+    x = x.axis(values=[1000 * 2**power for power in range(9)], format="~s")
+    y = alt.Y("value:Q", title=title, scale=alt.Scale(domain=[0, 1])).axis(tickCount=5)
+    ours, theirs = (
+        alt.Chart(rows).encode(x=x, y=y, tooltip=["size:Q", "value:Q"])
+        for rows in (trained, published)
+    )
+    parts = [
+        ours.mark_area(color=BLUE, opacity=0.18).encode(y=alt.Y("low:Q", title=title), y2="high:Q"),
+        ours.mark_line(color=BLUE, point=alt.OverlayMarkDef(color=BLUE, size=60)),
+        theirs.mark_point(color=RED, shape="square", filled=True, size=80, opacity=1),
+        theirs.mark_text(color=_INK, dy=-12, fontSize=12).encode(text="label:N"),
+    ]
+    _draw(alt.layer(*parts, height=340), title)
 
 
 def _rule(channel: str, at: float, label: str) -> list[Any]:

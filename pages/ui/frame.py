@@ -53,7 +53,21 @@ AGREEMENT = Page(
 GENDER = Page(
     "pages/gender.py", "Gender", "Which gender does each layer expect?", ":material/wc:", "gender"
 )
-PAGES = (OVERVIEW, WORD_ORDER, HEAD_DIRECTION, AGREEMENT, GENDER)
+PIECES = Page(
+    "pages/pieces.py",
+    "Pieces",
+    "Does a larger vocabulary split fewer words?",
+    ":material/content_cut:",
+    "pieces",
+)
+TASKS = Page(
+    "pages/tasks.py",
+    "Tasks",
+    "Are split words where a model fails in Hebrew?",
+    ":material/sell:",
+    "tasks",
+)
+PAGES = (OVERVIEW, WORD_ORDER, HEAD_DIRECTION, AGREEMENT, GENDER, PIECES, TASKS)
 
 _VIEWS = {"try": "Try a sentence", "results": "Results", "method": "Method"}
 

@@ -16,18 +16,21 @@ _ABOUT_A_SENTENCE = ("swap", "word", "other")
 
 
 def language_and_model(instrument: str) -> tuple[Language, str]:
-    offered = [code for code, known in languages.known().items() if instrument in known.examples]
-    language = languages.get(address.get("lang", offered[0]))
+    chosen = language(instrument)
     with st.sidebar:
-        st.selectbox(
-            "Language",
-            list(dict.fromkeys([*offered, language.code])),
-            format_func=lambda code: languages.get(code).name,
-            **address.bound(
-                "lang", language.code, resets=("model", "sentence", *_ABOUT_A_SENTENCE)
-            ),
-        )
-        return language, model(language)
+        return chosen, model(chosen)
+
+
+def language(instrument: str, default: str | None = None) -> Language:
+    offered = [code for code, known in languages.known().items() if instrument in known.examples]
+    chosen = languages.get(address.get("lang", default or offered[0]))
+    st.sidebar.selectbox(
+        "Language",
+        list(dict.fromkeys([*offered, chosen.code])),
+        format_func=lambda code: languages.get(code).name,
+        **address.bound("lang", chosen.code, resets=("model", "sentence", *_ABOUT_A_SENTENCE)),
+    )
+    return chosen
 
 
 def model(language: Language) -> str:

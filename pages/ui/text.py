@@ -8,7 +8,9 @@ import pandas as pd
 import regex
 import streamlit as st
 
+from core.corpora.hebrew import Token
 from core.export import to_csv
+from core.instruments.pieces import CutWord
 from core.instruments.reading import Seen
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -44,6 +46,35 @@ def pieces(label: str, groups: Sequence[Sequence[str]]) -> None:
         boxes = "".join(f'<span class="piece">{html.escape(piece)}</span>' for piece in group)
         rendered.append(f'<span class="pieces" dir="{direction}">{boxes}</span>')
     st.html(f'<p class="aside">{html.escape(label)} {" &ensp;against&ensp; ".join(rendered)}</p>')
+
+
+def cut_words(words: Sequence[CutWord]) -> None:
+    """Each word as its pieces side by side, tinted by how many there are."""
+    direction = "rtl" if _RIGHT_TO_LEFT.search("".join(cut.word for cut in words)) else "ltr"
+    boxes = []
+    for cut in words:
+        shown = (piece.removeprefix("##").removeprefix("▁") or "▁" for piece in cut.pieces)
+        inner = "".join(f"<span>{html.escape(piece)}</span>" for piece in shown)
+        own = "rtl" if _RIGHT_TO_LEFT.search(cut.word) else "ltr"
+        boxes.append(f'<span class="cut cut-{min(len(cut.pieces), 3)}" dir="{own}">{inner}</span>')
+    st.html(f'<p class="cuts" dir="{direction}">{"".join(boxes)}</p>')
+
+
+def analysed_words(tokens: Sequence[Token]) -> None:
+    """A box for each Hebrew word: its segments with their parts of speech, and its entity."""
+    boxes = []
+    for token in tokens:
+        segments = "".join(
+            f"<span>{html.escape(segment.form)}<small>{html.escape(segment.pos)}</small></span>"
+            for segment in token.segments
+        )
+        kind = token.label[2:]
+        boxes.append(
+            f'<div class="{"entity" * bool(kind)}"><div '
+            f'class="word">{html.escape(token.text)}</div>'
+            f'<div class="segments">{segments}</div><small><b>{html.escape(kind)}</b></small></div>'
+        )
+    st.html(f'<div class="analysis" dir="rtl">{"".join(boxes)}</div>')
 
 
 def what_it_saw(seen: Seen) -> None:

@@ -42,6 +42,7 @@ def title(run: Result) -> str:
     parts = [languages.get(request.lang).name, label(request.model)]
     parts += [DATASETS[request.dataset]] if request.dataset not in (None, "gulordava") else []
     parts += ["the paper's method"] * (request.protocol == "paper")
+    parts += ["fine-tuned" if request.finetune else "frozen"] * (request.experiment == "tasks")
     parts += ["whole sentences"] * (request.scoring == "sentence")
     parts += [f"limit {request.limit}"] * bool(request.limit)
     parts += [] if run.shipped else [f"yours, {run.record.finished[:16].replace('T', ' ')}"]

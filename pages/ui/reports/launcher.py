@@ -14,7 +14,7 @@ from .. import address, text
 from .common import PROTOCOLS, title
 
 
-def launcher(experiment: str, langs: Sequence[str]) -> None:
+def launcher(experiment: str, langs: Sequence[str], more_models: Sequence[str] = ()) -> None:
     st.subheader("Run it for another model", anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         lang = st.selectbox(
@@ -23,13 +23,18 @@ def launcher(experiment: str, langs: Sequence[str]) -> None:
         language = languages.get(lang)
         model = st.selectbox(
             "Model, hub id or folder",
-            list(dict.fromkeys([language.model, *checkpoints.LABELS])),
+            list(dict.fromkeys([language.model, *checkpoints.LABELS, *more_models])),
             format_func=checkpoints.label,
             accept_new_options=True,
             key=f"run-model-{lang}",
         )
-        protocol = st.selectbox(
-            "Protocol", list(PROTOCOLS), format_func=PROTOCOLS.__getitem__, key="run-protocol"
+        protocol = "default"
+        if experiment not in ("splits", "tasks"):
+            protocol = st.selectbox(
+                "Protocol", list(PROTOCOLS), format_func=PROTOCOLS.__getitem__, key="run-protocol"
+            )
+        finetune = experiment == "tasks" and st.toggle(
+            "Fine-tune (hours without a GPU)", key="run-finetune"
         )
         dataset = None
         if experiment == "agreement":
@@ -38,7 +43,7 @@ def launcher(experiment: str, langs: Sequence[str]) -> None:
             )
         limit = st.number_input("Limit", 1, value=None, placeholder="all", key="run-limit")
         name = checkpoints.canonical(model or language.model)
-        request = Request(experiment, name, lang, protocol, dataset, limit=limit)
+        request = Request(experiment, name, lang, protocol, dataset, limit=limit, finetune=finetune)
         st.button("Run", type="primary", on_click=jobs.start, args=(request,))
     st.code(shlex.join(request.command()), language=None, wrap_lines=True)
     st.caption(

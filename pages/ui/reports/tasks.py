@@ -1,0 +1,148 @@
+"""The Hebrew tasks over their test sets."""
+
+import pandas as pd
+import streamlit as st
+
+from core import stored_runs
+from core.engine.checkpoints import ALEPHBERT_GIMMEL, label
+from core.results.analysis import at_best_layer
+from core.results.published import published
+from core.results.storage import Result
+from core.results.table import select
+from core.tasks.breakdown import FREQUENT
+
+from .. import charts, pickers, text
+from ..charts import Line
+from . import common
+from .common import figure, rows, title, with_interval
+from .launcher import launcher
+
+METHOD = """
+**The data** is the Hebrew treebank joined with NEMO's entities (Bareket and Tsarfaty 2021), and
+Facebook comments for sentiment (Amram et al. 2018). Layers and epochs are chosen on the development
+set, and every figure is from the test set. Intervals resample sentences.
+
+**The tasks.** Segmentation, parts of speech and features are learnt together from raw words, and so
+are segmentation and entities. Entities are also labelled on words alone, and on gold segments. A
+word is read from its first piece, and a comment from the mean of its first 100 words' pieces.
+
+**Segments** come from a rule for the word's prefixes and one for its ending, chosen among those
+that fit its letters. So they need not be substrings: *עבודתו* gives *עבודה*, *של* and *הוא*.
+
+**The metrics.** Aligned multiset F1 matches segments within each word. NEMO F1 matches a mention by
+its forms and its type. Sentiment is accuracy.
+
+**Frozen** trains a linear head on each layer, which shows where a task lives. The paper did not do
+this. **Fine-tuned** trains the whole model, which is the paper's method, but with our heads where
+it has a character decoder.
+
+**Split words are also rarer words**, so each comparison is repeated within bands of how often the
+word occurs in the training set. A mention counts as its rarest word.
+"""
+METRICS = {
+    "seg_f1": "Segmentation",
+    "pos_f1": "Parts of speech",
+    "feats_f1": "Features",
+    "joint_seg_f1": "Segmentation, learnt with entities",
+    "joint_ner_f1": "Entities, learnt with segmentation",
+    "token_ner_f1": "Entities on words",
+    "segment_ner_f1": "Entities on gold segments",
+    "sentiment_accuracy": "Sentiment",
+}
+_PIECES = {"1": "1 piece", "2": "2 pieces", "3+": "3+ pieces", "whole": "whole", "split": "split"}
+_BANDS = {
+    "": "All",
+    "frequency=frequent": f"Seen {FREQUENT}+ times",
+    "frequency=rare": f"Seen 1 to {FREQUENT - 1} times",
+    "frequency=unseen": "Never seen",
+}
+
+
+def results() -> None:
+    runs = stored_runs("tasks")
+    chosen = common.pick_runs(runs, common.find(runs))
+    metric = pickers.choice("Task", "metric", METRICS, menu=True)
+    by_layer(chosen, metric)
+    if metric != "sentiment_accuracy" and chosen:
+        figure_number = 4 if "ner" in metric else 1
+        st.subheader(f"What splitting costs (Figure {figure_number})", anchor=False)
+        for number, run in enumerate(chosen):
+            if number % 2 == 0:
+                columns = st.columns(2, gap="medium")
+            with columns[number % 2]:
+                by_pieces(run, metric)
+    beside_the_paper(runs)
+    common.provenance("tasks", chosen)
+    launcher("tasks", ["he"])
+
+
+def by_layer(chosen: list[Result], metric: str) -> None:
+    st.subheader("Where the task lives", anchor=False)
+    lines = [Line(title(run), rows(run, metric=metric, condition="all")) for run in chosen]
+    for run in chosen:
+        for _, best in select(
+            at_best_layer(run), metric=metric, condition="all", group=""
+        ).iterrows():
+            text.finding(f"{{}}: {{}} at layer {best['layer']}.", title(run), with_interval(best))
+    if metric == "sentiment_accuracy" and chosen:
+        majority = chosen[0].record.facts["majority class"]
+        st.caption(
+            f"Chance is the majority class: {majority:.1%} of the test comments are positive."
+        )
+        figure("tasks", lines, "Accuracy", chosen, chance=majority, floor=0.6)
+    else:
+        figure("tasks", lines, "F1", chosen, chance=None, floor=0.9)
+
+
+def by_pieces(run: Result, metric: str) -> None:
+    table = select(at_best_layer(run), metric=metric, condition=list(_PIECES))
+    if table.empty:
+        return
+    order = table["group"].map(list(_BANDS).index) * 10 + table["condition"].map(
+        list(_PIECES).index
+    )
+    table = table.iloc[order.argsort()]
+    overall, unseen = (select(table, group=group) for group in ("", "frequency=unseen"))
+    template = "{}: {} on whole words and {} on the most split."
+    values = [
+        f"{part['value'].iloc[end]:.1%}"
+        for part in (overall, unseen)
+        if len(part)
+        for end in (0, -1)
+    ]
+    template += " Among those never seen in training, {} and {}." * (len(values) > 2)
+    text.finding(template, title(run), *values)
+    labels = (
+        table["group"].map(_BANDS)
+        + ": "
+        + table["condition"].map(_PIECES)
+        + " (n = "
+        + table["n"].astype(str)
+        + ")"
+    )
+    charts.intervals(
+        table.assign(label=labels), f"F1 at layer {table['layer'].iloc[0]}", chance=None
+    )
+    common.counts(f"tasks-pieces-{run.folder.name}", table, {}, [run])
+
+
+def beside_the_paper(runs: list[Result]) -> None:
+    st.subheader("Beside the paper's Tables 3 and 4", anchor=False)
+    ours = [
+        select(at_best_layer(run), condition="all", group="").assign(name=title(run))
+        for run in common.in_order(runs)
+    ]
+    theirs = select(published(), experiment="tasks")
+    both = pd.concat(
+        [*ours, theirs.assign(name="the paper's: " + theirs["model"].map(label) + " · fine-tuned")]
+    )
+    wide = both.pivot_table("value", "name", "metric", sort=False).reindex(columns=list(METRICS))
+    common.table("tasks-beside-the-paper", wide.reset_index(names="run"))
+    ran = text.listed(sorted({label(run.request.model) for run in runs}))
+    st.caption(
+        text.literal(
+            f"We ran {ran}. Rows marked as the paper's are copied from it, not measured; our copy "
+            "lacks the values of its Table 5, on sentiment. To run a Hebrew-only model:"
+        )
+    )
+    st.code(f"layerwise run tasks --model {ALEPHBERT_GIMMEL} --finetune", language=None)
