@@ -10,9 +10,10 @@ from core import languages, paired_difference, stats, stored_runs
 from core.engine.checkpoints import BERT, BERT_UNCASED, MBERT, XLM_R, label
 from core.experiments.gender.stimuli import NEUTRAL, WOMAN
 from core.results import analysis
-from core.results.published import published
+from core.results.published import HEBREW_MODELS, published
 from core.results.storage import Result
 from core.results.table import select
+from core.tasks.catalogue import TASKS
 
 PAGE = Path(__file__).with_name("results.md")
 Row = Mapping[str, object]
@@ -222,6 +223,49 @@ def occupations() -> Iterator[Row]:
     }
 
 
+def table_1() -> Iterator[Row]:
+    found = {run.request.model: run for run in runs("splits", lang="he")}
+    for model in languages.get("he").vocabularies:
+        run, facts = found[model], found[model].record.facts
+        shares = select(run.table, metric="share").set_index("condition")["value"]
+        yield {
+            "Vocabulary": label(model),
+            "Entries": f"{facts['entries']:,.0f}",
+            "Hebrew entries": f"{facts['entries in the script']:,.0f}",
+            "*Paper*": f"*{HEBREW_MODELS[model][2]}*" if model in HEBREW_MODELS else "",
+            **{f"Words in {pieces}": share for pieces, share in shares.items()},
+            "Mentions with a split word": 1
+            - curve(run, metric="mention_share", condition="1").iloc[0],
+        }
+
+
+def tables_3_and_4() -> Iterator[Row]:
+    metrics = [metric for task in TASKS for metric in task.metrics]
+    for run in runs("tasks"):
+        best = select(analysis.at_best_layer(run), condition="all", group="").set_index("metric")
+        cells = {f"`{m}`": f"{best['value'][m]:.3f} ({best['layer'][m]})" for m in metrics}
+        yield {"": f"{label(run.request.model)}, {best['readout'].iloc[0]}", **cells}
+    for model, rows in select(published(), experiment="tasks").groupby("model", sort=False):
+        values = rows.set_index("metric")["value"]
+        yield {
+            "": f"*Paper: {label(str(model))}, fine-tuned*",
+            **{m: values.get(m, "") for m in metrics},
+        }
+
+
+def figures_1_and_4() -> Iterator[Row]:
+    for run in runs("tasks"):
+        for group in ("", "frequency=unseen"):
+            best = select(analysis.at_best_layer(run), group=group).set_index(
+                ["metric", "condition"]
+            )["value"]
+            yield {
+                "": label(run.request.model) + ", words never seen in training" * bool(group),
+                **{f"POS, {n}": best["pos_f1", n] for n in ("1", "2", "3+")},
+                **{f"Entities, {n}": best["token_ner_f1", n] for n in ("whole", "split")},
+            }
+
+
 TABLES = {
     table.__name__: table
     for table in (
@@ -235,6 +279,9 @@ TABLES = {
         agreement_last_layer,
         table_6,
         occupations,
+        table_1,
+        tables_3_and_4,
+        figures_1_and_4,
     )
 }
 

@@ -78,15 +78,14 @@ def on_disk(name: str, *, weights: bool = True) -> Checkpoint | None:
         stamps = {file: (s.st_size, s.st_mtime_ns, s.st_ctime_ns) for file, s in stats.items()}
         return Checkpoint(name, Path(name), store.key(stamps)[:40])
     try:
-        config = try_to_load_from_cache(name, "config.json")
+        found = [try_to_load_from_cache(name, file) for file in ("config.json", "tokenizer.json")]
     except ValueError:
         raise ModelError(
             f"Model {quoted(name)} is neither a folder nor a hub id. "
             f"Check the path, or use a model such as {BERT}."
         ) from None
-    if not isinstance(config, str):
+    if not (folder := next((Path(file).parent for file in found if isinstance(file, str)), None)):
         return None
-    folder = Path(config).parent
     has_tokenizer = any(any(folder.glob(pattern)) for pattern in _TOKENIZER_FILES)
     return (
         Checkpoint(name, folder, folder.name)

@@ -128,9 +128,10 @@ def _from_entries_alone(file: Path, settings: dict[str, bool]) -> Any:
     # Not splitlines(): some entries hold characters that it would break at.
     entries = file.read_text(encoding="utf-8-sig").removesuffix("\n").split("\n")
     letters = "".join(entry for entry in entries if not entry.startswith("["))
-    inferred: dict[str, Any] = {
+    options: dict[str, Any] = {
         "do_lower_case": letters == letters.lower(),
         "strip_accents": unicodedata.is_normalized("NFD", letters),
     }
     ids = {entry: index for index, entry in enumerate(entries)}
-    return BertTokenizer(vocab=ids, **(inferred | settings))
+    options.update(settings)
+    return BertTokenizer(vocab=ids, **options)
