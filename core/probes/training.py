@@ -43,22 +43,26 @@ class _Learner:
     """One readout's probes while they learn, with weights kept in whitened coordinates."""
 
     def __init__(self, sample: Sequence[View], generator: torch.Generator) -> None:
-        vectors = torch.cat([view.vectors for view in sample], dim=1)
-        self.mean = vectors.mean(1)
-        spread = vectors.std(1, correction=0) + 1e-3
-        standard = (vectors - self.mean[:, None]) / spread[:, None]
-        covariance = standard.mT @ standard / standard.shape[1]
-        values, axes = (x.to(vectors.device) for x in torch.linalg.eigh(covariance.cpu()))
-        scale = ((1 + _SHRINKAGE) / (values + _SHRINKAGE)).sqrt()
-        self.whitening = (axes * scale[:, None]) @ axes.mT / spread[:, :, None]
+        layers = zip(*(view.vectors for view in sample), strict=True)
+        moments = zip(*(_mean_and_whitening(torch.cat(parts)) for parts in layers), strict=True)
+        self.mean, self.whitening = map(torch.stack, moments)
         shape = (*self.mean.shape, 2 * SEEDS, sample[0].windows.shape[-1])
-        self.weight = (1e-3 * torch.randn(shape, generator=generator)).to(vectors.device)
-        self.bias = vectors.new_zeros(len(vectors), 2 * SEEDS)
+        self.weight = (1e-3 * torch.randn(shape, generator=generator)).to(self.mean.device)
+        self.bias = self.mean.new_zeros(len(self.mean), 2 * SEEDS)
 
     def probe(self) -> Probe:
         weight = (self.whitening @ self.weight.flatten(2)).view_as(self.weight)
         # Adam moves every parameter at one pace, and the bias has further to go.
         return Probe(weight, 10 * self.bias - torch.einsum("lh,lhck->lc", self.mean, weight))
+
+
+def _mean_and_whitening(vectors: Tensor) -> tuple[Tensor, Tensor]:
+    mean, spread = vectors.mean(0), vectors.std(0, correction=0) + 1e-3
+    standard = (vectors - mean) / spread
+    covariance = (standard.T @ standard / len(standard)).cpu()  # MPS has no eigh
+    values, axes = (part.to(vectors.device) for part in torch.linalg.eigh(covariance))
+    scale = ((1 + _SHRINKAGE) / (values + _SHRINKAGE)).sqrt()
+    return mean, (axes * scale) @ axes.T / spread[:, None]
 
 
 def train(
@@ -113,9 +117,8 @@ def _fit(
     optimiser = torch.optim.Adam(parameters)
     first = 0
     if saved := store.read(key):
-        first = training_state.restore(safetensors.torch.load(saved), parameters, [optimiser])[
-            "steps"
-        ]
+        state = safetensors.torch.load(saved)
+        first = training_state.restore(state, parameters, [optimiser])["steps"]
     meter.advance(first, resumed=True)
     rate = _STEP_BUDGET / math.sqrt(max(len(batches), 50))
     for step in range(first, len(batches)):

@@ -45,8 +45,10 @@ def train(
     device = inputs.device
     truth, open_labels = (x(labels, sentences).to(device) for x in (heads.targets, heads.allowed))
     generator = torch.Generator().manual_seed(SEED)
-    sample = inputs[:, torch.randperm(len(truth), generator=generator)[:8192]].float()
-    mean, spread = sample.mean(1, keepdim=True), sample.std(1, keepdim=True, correction=0) + 1e-3
+    sample = torch.randperm(len(truth), generator=generator)[:8192]
+    moments = (torch.std_mean(x[sample].float(), 0, correction=0, keepdim=True) for x in inputs)
+    spread, mean = map(torch.stack, zip(*moments, strict=True))
+    spread += 1e-3
     weight = mean.new_zeros(len(inputs), inputs.shape[2], sum(labels.sizes), requires_grad=True)
     bias = _log_frequencies(labels, truth).repeat(len(inputs), 1, 1).requires_grad_()
     optimiser = torch.optim.AdamW([weight, bias], fused=True)

@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from ..corpora.hebrew import Token
 from ..engine.vocabulary import Vocabulary
-from ..text.words import spaced
+from ..text.words import lexical_words, spaced
 from . import metrics
 from .catalogue import Task
 from .labels import IGNORED, Labels, Sentence
@@ -32,7 +32,12 @@ def encode(vocabulary: Vocabulary, sentence: Sentence) -> Input:
         else range(span.start, span.start + 1)
         for token, span in zip(sentence, encoded.spans, strict=True)
     ]
-    return Input(encoded.ids, read, [len(span) for span in encoded.spans])
+    # The space that sets punctuation apart can be a piece, but that is no split word.
+    pieces = [
+        len(span) if lexical_words(token.text) else 1
+        for token, span in zip(sentence, encoded.spans, strict=True)
+    ]
+    return Input(encoded.ids, read, pieces)
 
 
 def token_vectors(states: Tensor, inputs: Sequence[Input], starts: Sequence[int]) -> Tensor:

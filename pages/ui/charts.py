@@ -74,7 +74,9 @@ def curves(
     x = alt.X("layer:Q", title="Layer", scale=alt.Scale(domain=[0, last], padding=10, nice=False))
     x = x.axis(values=list(range(last + 1)), format="d", grid=False)
     y = alt.Y(
-        "value:Q", title=title, scale=alt.Scale(domain=[floor, ceiling], padding=6, nice=False)
+        "value:Q",
+        title=title,
+        scale=alt.Scale(domain=[floor, ceiling], padding=6, nice=False, zero=False),
     ).axis(tickCount=5)
     base = alt.Chart(data).encode(x=x, color=alt.Color("colour:N", scale=None), detail="line:N")
     dash = alt.StrokeDash(
@@ -178,9 +180,9 @@ def intervals(
         ),
         tooltip=["label:N", alt.Tooltip("value:Q", format=".3f"), "n:Q"],
     )
-    x = alt.X("value:Q", title=title, scale=alt.Scale(domain=[0, 1], padding=6, nice=False)).axis(
-        tickCount=5
-    )
+    floor = 0 if chance else rows["low"].min() // 0.1 * 0.1
+    scale = alt.Scale(domain=[floor, 1], padding=6, nice=False, zero=False)
+    x = alt.X("value:Q", title=title, scale=scale).axis(tickCount=5)
     parts = [
         base.mark_rule(color=colour, strokeWidth=2).encode(
             x=alt.X("low:Q", title=title), x2="high:Q"
@@ -193,6 +195,9 @@ def intervals(
 
 def scatter(rows: pd.DataFrame, x_title: str, y_title: str, colour: str) -> None:
     """Two shares against each other: label, x, value, low, high."""
+    # A label goes to the left of its point where another point is just to the right.
+    across, up = (np.subtract.outer(rows[c].to_numpy(), rows[c].to_numpy()) for c in ("x", "value"))
+    rows = rows.assign(crowded=((across > 0) & (across < 0.13) & (abs(up) < 0.02)).any(0))
     scale = alt.Scale(domain=[0, 1], padding=6, nice=False)
     y = alt.Y("value:Q", title=y_title, scale=scale).axis(tickCount=5)
     base = alt.Chart(rows).encode(x=alt.X("x:Q", title=x_title, scale=scale).axis(tickCount=5))
@@ -205,7 +210,14 @@ def scatter(rows: pd.DataFrame, x_title: str, y_title: str, colour: str) -> None
         base.mark_point(filled=True, size=70, opacity=1, color=colour).encode(
             y=y, tooltip=["label:N"]
         ),
-        base.mark_text(align="left", dx=7, fontSize=12, color=_INK).encode(y=y, text="label:N"),
+        *(
+            base.transform_filter(alt.datum.crowded == left)
+            .mark_text(
+                align="right" if left else "left", dx=-7 if left else 7, fontSize=12, color=_INK
+            )
+            .encode(y=y, text="label:N")
+            for left in (False, True)
+        ),
     ]
     _draw(alt.layer(*parts, height=520), f"{y_title} against {x_title}")
 
@@ -255,7 +267,7 @@ def by_size(trained: pd.DataFrame, published: pd.DataFrame, title: str) -> None:
         ours.mark_area(color=BLUE, opacity=0.18).encode(y=alt.Y("low:Q", title=title), y2="high:Q"),
         ours.mark_line(color=BLUE, point=alt.OverlayMarkDef(color=BLUE, size=60)),
         theirs.mark_point(color=RED, shape="square", filled=True, size=80, opacity=1),
-        theirs.mark_text(color=_INK, dy=-12, fontSize=12).encode(text="label:N"),
+        theirs.mark_text(color=_INK, dy=14, fontSize=12).encode(text="label:N"),
     ]
     _draw(alt.layer(*parts, height=340), title)
 

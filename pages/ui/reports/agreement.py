@@ -174,7 +174,7 @@ def breakdown(run: Result, condition: str, layer: int) -> None:
             "label", key=lambda labels: labels.str.extract(r"(\d+)")[0].astype(int)
         )
     charts.intervals(its, f"Accuracy at layer {layer}", colour=_COLOURS[condition])
-    common.counts("agreement-breakdown", its, {}, [])
+    common.counts("agreement-breakdown", its, [], [])
 
 
 def mistakes(run: Result, condition: str, layer: int) -> None:

@@ -130,26 +130,19 @@ def figure(
         st.info("These runs have no figures for this choice.")
         return
     charts.curves(lines, axis, **options)
-    measured = {
-        line.label: line.rows
-        for line in lines
-        if "published" not in set(line.rows.get("protocol", ()))
-    }
+    measured = [
+        line.rows for line in lines if "published" not in set(line.rows.get("protocol", ()))
+    ]
     counts(name, pd.concat(line.rows for line in lines), measured, runs)
 
 
 def counts(
-    name: str, table: pd.DataFrame, parts: dict[str, pd.DataFrame], runs: Sequence[Result]
+    name: str, table: pd.DataFrame, parts: Sequence[pd.DataFrame], runs: Sequence[Result]
 ) -> None:
     def each(column: str) -> str:
-        """One count if the parts share it, and otherwise each with its parts' names."""
-        by_count: dict[int, list[str]] = {}
-        for part, its in parts.items():
-            by_count.setdefault(int(its[column].iloc[0]), []).append(part)
-        several = len(by_count) > 1
-        return ", ".join(
-            f"{n:,}" + f" ({'; '.join(names)})" * several for n, names in by_count.items()
-        )
+        """One count if the parts share it, and otherwise each part's."""
+        numbers = [f"{int(its[column].iloc[0]):,}" for its in parts]
+        return numbers[0] if len(set(numbers)) == 1 else f"{text.listed(numbers)} in turn"
 
     datasets = set(table.get("dataset", ()))
     reasons = {
@@ -176,7 +169,7 @@ def counts(
 def table(name: str, shown: pd.DataFrame) -> None:
     numbers = st.column_config.NumberColumn(format="%.3f")
     formats = dict.fromkeys(shown.select_dtypes("float").columns, numbers)
-    st.dataframe(shown, hide_index=True, column_config=formats, placeholder="–")
+    st.dataframe(shown, hide_index=True, column_config=formats, placeholder="–", height="content")
     text.download(shown, name, "CSV")
 
 

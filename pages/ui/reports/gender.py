@@ -171,9 +171,7 @@ def professions(run: Result, condition: str) -> None:
             table["label"].iloc[-1],
         )
         charts.intervals(table, "Feminine share", "even", GENDER_COLOURS["feminine"])
-        common.counts(
-            "gender-professions", table.drop(columns="label"), {"each profession": table}, []
-        )
+        common.counts("gender-professions", table.drop(columns="label"), [table], [])
     known = table.dropna(subset="women")
     if len(known) > 3:
         with right:

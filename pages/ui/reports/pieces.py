@@ -91,7 +91,7 @@ def shares(models: list[Result]) -> None:
             common.counts(
                 f"splits-{metric}",
                 its.drop(columns="label"),
-                {str(k): v for k, v in its.groupby("label")},
+                [rows for _, rows in its.groupby("label", sort=False)],
                 models,
             )
 

@@ -37,7 +37,8 @@ this. **Fine-tuned** trains the whole model, which is the paper's method, but wi
 it has a character decoder.
 
 **Split words are also rarer words**, so each comparison is repeated within bands of how often the
-word occurs in the training set. A mention counts as its rarest word.
+word occurs in the training set. A mention counts as its rarest word, and punctuation
+as one piece.
 """
 METRICS = {
     "seg_f1": "Segmentation",
@@ -123,7 +124,7 @@ def by_pieces(run: Result, metric: str) -> None:
     charts.intervals(
         table.assign(label=labels), f"F1 at layer {table['layer'].iloc[0]}", chance=None
     )
-    common.counts(f"tasks-pieces-{run.folder.name}", table, {}, [run])
+    common.counts(f"tasks-pieces-{run.folder.name}", table, [], [run])
 
 
 def beside_the_paper(runs: list[Result]) -> None:
@@ -134,14 +135,20 @@ def beside_the_paper(runs: list[Result]) -> None:
     ]
     theirs = select(published(), experiment="tasks")
     both = pd.concat(
-        [*ours, theirs.assign(name="the paper's: " + theirs["model"].map(label) + " · fine-tuned")]
+        [
+            *ours,
+            theirs.assign(
+                name="the paper's: " + theirs["model"].map(label).str.removeprefix("dicta-il/")
+            ),
+        ]
     )
     wide = both.pivot_table("value", "name", "metric", sort=False).reindex(columns=list(METRICS))
     common.table("tasks-beside-the-paper", wide.reset_index(names="run"))
     ran = text.listed(sorted({label(run.request.model) for run in runs}))
     st.caption(
         text.literal(
-            f"We ran {ran}. Rows marked as the paper's are copied from it, not measured; our copy "
+            f"We ran {ran}. The paper's rows are its fine-tuned scores, copied and not measured; "
+            "our copy "
             "lacks the values of its Table 5, on sentiment. To run a Hebrew-only model:"
         )
     )

@@ -252,4 +252,4 @@ def papers_method(runs: list[Result]) -> None:
         st.caption("The paper's swaps, with a first-token probe that is trained in full.")
         traces = pd.concat(parts)
         charts.intervals(traces, "Accuracy at layer 1")
-        common.counts("word-order-traces", traces, {}, [])
+        common.counts("word-order-traces", traces, [], [])

@@ -1,0 +1,283 @@
+"""The tables of results.md, each as its rows."""
+
+from collections.abc import Iterator, Mapping
+
+import pandas as pd
+
+from core import languages, paired_difference, stats, stored_runs
+from core.engine.checkpoints import BERT, BERT_UNCASED, MBERT, XLM_R, label
+from core.experiments.gender.stimuli import NEUTRAL, WOMAN
+from core.results import analysis
+from core.results.published import HEBREW_MODELS, published
+from core.results.storage import Result
+from core.results.table import select
+from core.tasks.catalogue import TASKS
+
+Row = Mapping[str, object]
+
+
+def runs(experiment: str, **wanted: object) -> list[Result]:
+    found = [
+        r
+        for r in stored_runs(experiment)
+        if r.shipped and wanted.items() <= vars(r.request).items()
+    ]
+    return sorted(found, key=lambda r: ["en", "ru", "ko", "he", "it"].index(r.request.lang))
+
+
+def name(run: Result) -> str:
+    return f"{languages.get(run.request.lang).name}, {label(run.request.model)}"
+
+
+def curve(run: Result, **wanted: object) -> "pd.Series[float]":
+    return select(run.table, **{"group": "", "metric": "accuracy", **wanted}).set_index("layer")[
+        "value"
+    ]
+
+
+def theirs(experiment: str, **wanted: object) -> "pd.Series[float]":
+    return select(published(), experiment=experiment, **wanted).set_index("layer")["value"]
+
+
+def by_layer(curves: Mapping[str, "pd.Series[float]"]) -> Iterator[Row]:
+    for title, values in curves.items():
+        yield {"Layer": title, **{str(layer): values[layer] for layer in range(1, 13)}}
+
+
+def word_order_best() -> Iterator[Row]:
+    for run in runs("word-order", protocol="default"):
+        best, pair = run.record.best_layers, {"readout": "pair", "condition": "task"}
+        layer, located = best["task/pair"], best["task/localisation"]
+        its = select(run.table, **pair, group="", metric="accuracy", layer=layer).set_index(
+            "dataset"
+        )
+        found = curve(run, **pair, dataset="ntrex", metric="localisation")
+        errors = (
+            analysis.calibration_error(analysis.calibration(run, x, "task", layer))
+            for x in its.index
+        )
+        yield {
+            "Run": name(run),
+            "Layer": layer,
+            "NTREX": "{:.3f} ({:.3f}–{:.3f})".format(*its.loc["ntrex", ["value", "low", "high"]]),
+            **{
+                title: its["value"].get(title.lower(), "") for title in ("Tatoeba", "FLORES", "PUD")
+            },
+            "Localisation": f"{found[located]:.3f} ({located})",
+            **{
+                f"`{x}`": curve(run, readout=x, condition="task", dataset="ntrex")[
+                    best[f"task/{x}"]
+                ]
+                for x in ("mean", "cls")
+            },
+            "Worst calibration error": max(errors),
+        }
+
+
+def word_order_languages() -> Iterator[Row]:
+    which = {"dataset": "ntrex", "readout": "pair", "condition": "task", "metric": "accuracy"}
+    for models in ((BERT, XLM_R), (XLM_R, XLM_R), (MBERT, MBERT)):
+        en, ru = (
+            runs("word-order", protocol="default", lang=x, model=m)[0]
+            for x, m in zip(("en", "ru"), models, strict=True)
+        )
+        rows = paired_difference(en, ru, **which).to_dict("records")[1:]
+        cells = {str(r["layer"]): f"{r['value']:+.3f}" + "\\*" * (r["p"] < 0.05) for r in rows}
+        yield {"Layer": " − ".join(map(label, models)), **cells}
+
+
+def word_order_controls() -> Iterator[Row]:
+    for run in runs("word-order", protocol="default"):
+        shuffled = curve(run, condition="shuffled-labels", dataset="ntrex")
+        yield {
+            "Run": name(run),
+            "Shuffled labels, all probes": f"{shuffled.min():.3f}–{shuffled.max():.3f}",
+            "Bag of pieces": curve(run, condition="bag-of-pieces", dataset="ntrex")[0],
+        }
+
+
+def table_2() -> Iterator[Row]:
+    for run in runs("word-order", protocol="paper"):
+        if len(paper := theirs("word-order", lang=run.request.lang)):
+            yield from by_layer({f"*Paper: {languages.get(run.request.lang).name}*": paper})
+        yield from by_layer({name(run): curve(run, condition="task")})
+
+
+def traces() -> Iterator[Row]:
+    for run in runs("word-order", protocol="paper"):
+        rows = select(run.table, condition="surface-trace", readout="cls", layer=1).set_index(
+            "group"
+        )
+        titles = {
+            "moved=stop": "Stop moved",
+            "moved=capital": "Capital moved",
+            "moved=neither": "Neither",
+            "": "All swaps",
+        }
+        cells = {
+            t: f"{rows['value'][g]:.3f} (n = {rows['n'][g]})" if g in rows.index else ""
+            for g, t in titles.items()
+        }
+        yield {"Run": name(run), **cells}
+
+
+def table_4() -> Iterator[Row]:
+    for lang, condition in (("ru", "words"), ("ko", "words"), ("ko", "morphemes")):
+        (ours,), (repeated,) = (
+            runs("head-direction", lang=lang, protocol=p) for p in ("default", "paper")
+        )
+        curves = {
+            f"*Paper: {languages.get(lang).name} {condition}*": theirs(
+                "head-direction", lang=lang, condition=condition
+            ),
+            "its method": curve(repeated, condition=condition, dataset="held-out"),
+            "`pair`": curve(ours, condition=condition, readout="pair", dataset="held-out"),
+            "`pair`, true objects": curve(ours, condition=condition, readout="pair", dataset="pud"),
+        }
+        yield from by_layer(curves)
+
+
+def table_5() -> Iterator[Row]:
+    for lang, model in (("en", BERT_UNCASED), ("en", BERT), ("ru", XLM_R)):
+        for condition in ("original", "nonce"):
+            same = {"model": model} if lang == "en" else {}
+            title = label(model) if same else "RuBERT"
+            curves = {
+                f"*Paper: {title}, {condition}*": theirs(
+                    "agreement", lang=lang, condition=condition, **same
+                )
+            }
+            for protocol, how in (("paper", "its method"), ("default", "every piece")):
+                (run,) = runs(
+                    "agreement", lang=lang, model=model, protocol=protocol, dataset="gulordava"
+                )
+                curves[how + " (XLM-R)" * (not same)] = curve(run, condition=condition)
+            yield from by_layer(curves)
+
+
+def agreement_last_layer() -> Iterator[Row]:
+    for run in runs("agreement", protocol="default", dataset="gulordava"):
+        cells = {
+            "Original": ("original", ""),
+            "Nonce": ("nonce", ""),
+            "Nonce, verbs": ("nonce", "target=verb"),
+            "Nonce, equal pieces": ("nonce", "pieces=equal"),
+        }
+        shorter = curve(run, condition="nonce", group="pieces=unequal", metric="fewer_pieces_wins")
+        sets = [
+            r
+            for r in runs("agreement", lang=run.request.lang, model=run.request.model)
+            if r.request.dataset != "gulordava"
+        ]
+        yield {
+            "Run": name(run),
+            **{title: curve(run, condition=c, group=g)[12] for title, (c, g) in cells.items()},
+            "Shorter form wins, at worst": f"{shorter.max():.3f} ({shorter.idxmax()})",
+            "BLiMP or RuBLiMP": curve(sets[0])[12] if sets else "",
+        }
+
+
+def table_6() -> Iterator[Row]:
+    titles = {
+        "Masculine wins": "masculine_wins",
+        "Feminine wins": "feminine_wins",
+        "P(masculine)": "masculine_probability",
+        "P(feminine)": "feminine_probability",
+    }
+    for lang, condition in (
+        ("en", "pronoun"),
+        ("ru", "pronoun"),
+        ("ru", "verb"),
+        ("ru", "adjective"),
+    ):
+        paper = {
+            t: theirs("gender", lang=lang, condition=condition, metric=m)[12]
+            for t, m in titles.items()
+        }
+        yield {
+            "": f"*Paper: {languages.get(lang).name} {condition}s*",
+            **paper,
+            "Feminine wins, if a woman": "",
+        }
+        for protocol, how in (("paper", "its method"), ("default", "whole words")):
+            (run,) = runs("gender", lang=lang, protocol=protocol)
+            ours = {
+                t: curve(run, dataset=NEUTRAL, condition=condition, metric=m)[12]
+                for t, m in titles.items()
+            }
+            told = curve(run, dataset=WOMAN, condition=condition, metric="feminine_wins")[12]
+            yield {"": how, **ours, "Feminine wins, if a woman": told}
+
+
+def occupations() -> Iterator[Row]:
+    (run,) = runs("gender", lang="en", protocol="default")
+    known = analysis.by_profession(run, NEUTRAL, "pronoun", 12).dropna()
+    r = stats.correlation(known["women"].to_numpy(), known["value"].to_numpy())
+    yield {
+        "Run": name(run),
+        "Professions": len(known),
+        "Pearson's r": "{:.2f} ({:.2f}–{:.2f})".format(*r),
+    }
+
+
+def table_1() -> Iterator[Row]:
+    found = {run.request.model: run for run in runs("splits", lang="he")}
+    for model in languages.get("he").vocabularies:
+        run, facts = found[model], found[model].record.facts
+        shares = select(run.table, metric="share").set_index("condition")["value"]
+        yield {
+            "Vocabulary": label(model),
+            "Entries": f"{facts['entries']:,.0f}",
+            "Hebrew entries": f"{facts['entries in the script']:,.0f}",
+            "*Paper*": f"*{HEBREW_MODELS[model][2]}*" if model in HEBREW_MODELS else "",
+            **{f"Words in {pieces}": share for pieces, share in shares.items()},
+            "Mentions with a split word": 1
+            - curve(run, metric="mention_share", condition="1").iloc[0],
+        }
+
+
+def tables_3_and_4() -> Iterator[Row]:
+    metrics = [metric for task in TASKS for metric in task.metrics]
+    for run in runs("tasks"):
+        best = select(analysis.at_best_layer(run), condition="all", group="").set_index("metric")
+        cells = {f"`{m}`": f"{best['value'][m]:.3f} ({best['layer'][m]})" for m in metrics}
+        yield {"": f"{label(run.request.model)}, {best['readout'].iloc[0]}", **cells}
+    for model, rows in select(published(), experiment="tasks").groupby("model", sort=False):
+        values = rows.set_index("metric")["value"]
+        yield {
+            "": f"*Paper: {label(str(model))}, fine-tuned*",
+            **{m: values.get(m, "") for m in metrics},
+        }
+
+
+def figures_1_and_4() -> Iterator[Row]:
+    for run in runs("tasks"):
+        for group in ("", "frequency=unseen"):
+            best = select(analysis.at_best_layer(run), group=group).set_index(
+                ["metric", "condition"]
+            )["value"]
+            yield {
+                "": label(run.request.model) + ", words never seen in training" * bool(group),
+                **{f"POS, {n}": best["pos_f1", n] for n in ("1", "2", "3+")},
+                **{f"Entities, {n}": best["token_ner_f1", n] for n in ("whole", "split")},
+            }
+
+
+TABLES = {
+    table.__name__: table
+    for table in (
+        word_order_best,
+        word_order_languages,
+        word_order_controls,
+        table_2,
+        traces,
+        table_4,
+        table_5,
+        agreement_last_layer,
+        table_6,
+        occupations,
+        table_1,
+        tables_3_and_4,
+        figures_1_and_4,
+    )
+}
