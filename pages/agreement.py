@@ -98,7 +98,9 @@ def show_fillers(answer: Agreement) -> None:
         for i, form in enumerate(answer.scores.forms)
     }
     cells["kind"] = cells["word"].where(cells["word"].isin(forms) & cells["whole"], "not listed")
-    cells["word"] = cells["word"].where(cells["whole"], "…" + cells["word"].str.removeprefix("##"))
+    letters = cells["word"].str.removeprefix("##")
+    fragment = ~cells["whole"] & letters.map(str.isalnum)
+    cells["word"] = cells["word"].mask(fragment, "…" + letters)
     charts.word_grid(cells, {**forms, "not listed": charts.GREY})
 
 

@@ -76,7 +76,8 @@ cards = {
 cells = [cell for _ in range(len(cards) // 2) for cell in st.columns(2, border=True)]
 for cell, (page, card) in zip(cells, cards.items(), strict=True):
     with cell, frame.mistakes_shown():
-        frame.link(page, f"**{page.title}:** {page.question}")
+        frame.link(page, f"**{page.title}**")
+        text.finding(page.question)
         card()
 st.caption("The English examples are answered by BERT cased, and Russian and Hebrew by XLM-R.")
 frame.device_note()

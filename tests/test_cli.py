@@ -24,7 +24,11 @@ def test_order(capsys):
     rows = table(capsys, "order", "The children played in garden the all afternoon.")
     assert list(rows.columns) == ["sentence", "layer", "p_corrupted", "suspect"]
     assert rows["layer"].tolist() == list(range(13))
-    assert (rows["suspect"][8], rows["p_corrupted"][8] > 0.9) == ("garden the", True)
+    assert (rows["p_corrupted"][4:] > 0.8).all()
+    assert set(rows["suspect"][5:]) == {
+        "garden the",
+        "the all",
+    }  # "all the afternoon" is a repair too
 
 
 def test_agreement(capsys):

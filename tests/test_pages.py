@@ -149,7 +149,7 @@ def test_elsewhere_the_user_types_the_other_form(no_model):
     app = opened("agreement", lang="ko", sentence="할머니께서 오셨다.", word="1")
     assert not charts(app)
     checked(app.text_input(key="other").set_value("왔다").run())
-    assert "오셨다 stays ahead" in findings(app)[0]
+    assert "In XLM-R, 오셨다" in findings(app)[0]
 
 
 def test_another_language_opens_on_its_own_example(no_model):

@@ -97,7 +97,7 @@ def test_my_mum_is_feminine_unless_read_the_papers_way(real):
         ("ru", "Вчера мой брат ___ письмо.", "masculine"),
         ("ru", "Сестра говорит, что ___ опаздывает.", "feminine"),
         ("ru", "Эта девушка очень ___.", "feminine"),
-        ("he", "אתמול אמא שלי [אמר|אמרה] שלום.", "feminine"),
+        ("he", "אחותי [אמר|אמרה] לי את זה.", "feminine"),
         ("de", "Meine Mutter sagt, dass [er|sie] müde ist.", "feminine"),
     ],
 )
@@ -118,7 +118,7 @@ def test_russian_agreement_across_a_singular_noun(real):
 @pytest.mark.parametrize(
     ("lang", "intact", "pair"),
     [
-        ("en", "The children played in the garden all afternoon.", 4),
+        ("en", "We left the car near the station.", 5),
         ("en", "My brother bought a new bicycle last week.", 3),
         ("ru", "Мой брат положил книгу на стол и вышел.", 4),
         ("ko", "나는 내일 학교에 갈 수 없다.", 3),

@@ -66,11 +66,21 @@ LANGUAGE = Language(
     examples={
         "pieces": (
             Example("Rare words", "The zookeeper unceremoniously reweighed the flamingos."),
-            Example("Common words", "The children played in the garden all afternoon."),
+            Example("Common words", "The children played in the garden after lunch."),
+            Example(
+                "Two suspects",
+                "The children played in garden the all afternoon.",
+                "Either “the garden” or “all the” could have been swapped.",
+            ),
         ),
         "order": (
-            Example("Article after its noun", "The children played in garden the all afternoon."),
-            Example("Nothing wrong", "The children played in the garden all afternoon."),
+            Example("Article after its noun", "The children played in garden the after lunch."),
+            Example("Nothing wrong", "The children played in the garden after lunch."),
+            Example(
+                "Two suspects",
+                "The children played in garden the all afternoon.",
+                "Either “the garden” or “all the” could have been swapped.",
+            ),
             Example("Object before its verb", "Emma apples ate after school."),
             Example("Nonsense in good order", "Purple opinions swim quietly under the alphabet."),
         ),
@@ -80,7 +90,7 @@ LANGUAGE = Language(
             Example(
                 "Across a clause", "The author that the critics praised [writes|write] novels."
             ),
-            Example("Nonsense words", "The clouds that the spoon admired [sleep|sleeps] loudly."),
+            Example("Nonsense words", "The colorless ideas near the spoon [eat|eats] loudly."),
         ),
         "gender": (
             Example("The mechanic", "The mechanic said that ___ was late."),

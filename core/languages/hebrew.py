@@ -69,8 +69,8 @@ LANGUAGE = Language(
             ),
             Example(
                 "A plural noun in between",
-                "המורה של הילדים [אמר|אמרו] שלום.",
-                "The children's teacher said [singular|plural] hello.",
+                "המורה של הילדים [היה|היו] בבית.",
+                "The children's teacher [was|were] at home.",
             ),
             Example(
                 "An adjective",
@@ -81,8 +81,8 @@ LANGUAGE = Language(
         "gender": (
             Example(
                 "The subject decides",
-                "אתמול אמא שלי [אמר|אמרה] שלום.",
-                "Yesterday my mum said [masculine|feminine] hello.",
+                "הילדה הקטנה [היה|הייתה] בבית.",
+                "The little girl was [masculine|feminine] at home.",
             ),
             Example(
                 "One spelling, either gender",
@@ -90,9 +90,9 @@ LANGUAGE = Language(
                 "The teacher said [masculine|feminine] that the lesson was over.",
             ),
             Example(
-                "Mum and dad",
-                "אמא [היה|הייתה] בבית.\nאבא [היה|הייתה] בבית.",
-                "Mum, dad was [masculine|feminine] at home.",
+                "Boy and girl",
+                "הילד [היה|הייתה] בבית.\nהילדה [היה|הייתה] בבית.",
+                "The boy, the girl was [masculine|feminine] at home.",
             ),
         ),
     },

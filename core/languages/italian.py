@@ -26,8 +26,8 @@ LANGUAGE = Language(
             ),
             Example(
                 "A plural noun in between",
-                "Il padre dei ragazzi [lavora|lavorano] a Roma.",
-                "The boys' father [works|work] in Rome.",
+                "Il padre dei ragazzi [è|sono] a Roma.",
+                "The boys' father [is|are] in Rome.",
             ),
         ),
     },

@@ -145,18 +145,23 @@ LANGUAGE = Language(
         "agreement": (
             Example(
                 "An honoured subject",
-                "할머니께서 방에 [계신다|있는다].",
-                "Grandmother is [honorific|plain] in the room.",
-            ),
-            Example(
-                "Grandmother came",
-                "할머니께서 [오셨다|왔다].",
-                "Grandmother came [honorific|plain].",
+                "선생님께서 책을 [주셨다|주었다].",
+                "The teacher gave [honorific|plain] a book.",
             ),
             Example(
                 "A plain subject",
-                "동생이 집에 [왔다|오셨다].",
-                "My little brother came [plain|honorific] home.",
+                "친구가 책을 [주었다|주셨다].",
+                "A friend gave [plain|honorific] a book.",
+            ),
+            Example(
+                "Another verb altogether",
+                "아버지께서 저녁을 [드셨다|먹었다].",
+                "Father ate [honorific|plain] dinner.",
+            ),
+            Example(
+                "Where the model fails",
+                "할머니께서 [오셨다|왔다].",
+                "Grandmother came [honorific|plain].",
             ),
         ),
         "gender": (

@@ -51,7 +51,7 @@ def pair_probe(setup: Setup, experiment: str, condition: str) -> PairProbe:
 def to_arrays(condition: str, trained: training.Trained) -> dict[str, NDArray[Any]]:
     """The average of the seeds' `pair` probes, as it is stored."""
     probe = trained.probes["pair"].copies(training.AVERAGE)
-    accuracy = trained.dev_accuracy["pair"][:, training.AVERAGE.start]
+    accuracy = trained.dev_accuracy["pair"][:, training.TASK].mean(1)
     parts = {"weight": probe.weight, "bias": probe.bias, "accuracy": accuracy}
     return {f"{condition}.{name}": part.contiguous().cpu().numpy() for name, part in parts.items()}
 

@@ -121,6 +121,7 @@ def pair_heatmap(
         labelExpr=f"join({words}, ' ')" if many else words,
         labelAngle=-45 if many else 0,
         labelOverlap=False,
+        labelFlush=False,
     )
     chart = (
         alt.Chart(cells.assign(label=labels, words=cells["words"].map(isolated)), height=HEIGHT)

@@ -39,7 +39,8 @@ LANGUAGE_COLOURS = {
 
 def title(run: Result) -> str:
     request = run.request
-    parts = [languages.get(request.lang).name, label(request.model)]
+    parts = [languages.get(request.lang).name] * (request.experiment not in ("splits", "tasks"))
+    parts += [label(request.model)]
     parts += [DATASETS[request.dataset]] if request.dataset not in (None, "gulordava") else []
     parts += ["the paper's method"] * (request.protocol == "paper")
     parts += ["fine-tuned" if request.finetune else "frozen"] * (request.experiment == "tasks")

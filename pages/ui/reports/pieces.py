@@ -54,17 +54,13 @@ def results() -> None:
     )
 
 
-def name(run: Result) -> str:
-    return common.title(run).partition(" · ")[2]
-
-
 def own_entries(run: Result) -> int:
     facts = run.record.facts
     return int(facts.get("entries in the script", facts["entries"]))
 
 
 def shares(models: list[Result]) -> None:
-    table = pd.concat(run.table.assign(label=name(run)) for run in models)
+    table = pd.concat(run.table.assign(label=common.title(run)) for run in models)
     figures = {
         "share": ("words", " (Figure 2)"),
         "mention_share": ("entity mentions", " (Figure 3)"),
@@ -100,7 +96,7 @@ def vocabularies(models: list[Result], lang: str) -> pd.DataFrame:
     rows = [
         {
             "model": run.request.model,
-            "vocabulary": name(run),
+            "vocabulary": common.title(run),
             "entries": int(run.record.facts["entries"]),
             f"entries in {languages.get(lang).script or 'any'} script": own_entries(run),
             "whole words": select(run.table, metric="share", condition="1")["value"].iloc[0],
@@ -145,7 +141,7 @@ def sizes(run: Result, models: list[Result]) -> None:
     published = pd.DataFrame(
         [
             (
-                name(r),
+                common.title(r),
                 max(own_entries(r), 1),
                 1 - select(r.table, metric="share", condition="1")["value"].iloc[0],
             )
