@@ -30,7 +30,7 @@ RUNS = [
     *(_probes("word-order", XLM_R, lang) for lang in ("ru", "ko", "he", "en")),
     *(_probes("word-order", MBERT, lang) for lang in ("en", "ru")),
     _probes("word-order", BERT, "en", "paper"),
-    *(_probes("word-order", XLM_R, lang, "paper") for lang in ("ru", "ko")),
+    _probes("word-order", XLM_R, "ru", "paper"),
     *(_probes("head-direction", XLM_R, lang, p) for p in PROTOCOLS for lang in ("ru", "ko")),
     *(Request("agreement", *setup, p, "gulordava") for setup in _AGREEMENT for p in PROTOCOLS),
     *(Request("agreement", model, "en", dataset="blimp") for model in _ENGLISH),

@@ -93,6 +93,7 @@ def word_order_controls() -> Iterator[Row]:
             "Run": name(run),
             "Shuffled labels, all probes": f"{shuffled.min():.3f}–{shuffled.max():.3f}",
             "Bag of pieces": curve(run, condition="bag-of-pieces", dataset="ntrex")[0],
+            "Bag with capitals": curve(run, group="capitals=kept", dataset="ntrex")[0],
         }
 
 

@@ -6,7 +6,7 @@ import streamlit as st
 from core import LayerwiseError, gender
 from core.engine.checkpoints import label
 from core.instruments.agreement import LENGTH_CAVEAT
-from core.instruments.gender import Gender
+from core.instruments.gender import ASSUMED, Gender
 from core.text.words import normalise
 from pages.ui import charts, frame, pickers, text
 from pages.ui.charts import GENDER_COLOURS, GENDER_SIGNS, Line
@@ -87,6 +87,8 @@ def show(answer: Gender, alone: bool) -> None:
         ]
         cells = pd.DataFrame(rows, columns=["layer", "rank", "word", "probability", "kind"])
         charts.word_grid(cells, GENDER_COLOURS)
+    if answer.assumed:
+        text.aside(ASSUMED, *answer.table["word"][:2])
     text.what_it_saw(answer.completions.seen)
 
 

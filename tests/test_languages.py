@@ -19,6 +19,8 @@ KOREAN, RUSSIAN = languages.get("ko"), languages.get("ru")
         ("en", "played the quickly", "None None None"),
         ("ru", "читают оказались купила стали идет", "читает оказался купили стал идут"),
         ("ru", "Ключи новые чита\u0301ет вчера чит", "Ключ новый читают None None"),
+        ("en", "saw found people", "None None person"),
+        ("ru", "пришли нашли книги окна мой", "пришел нашел книга окно мои"),
         ("he", "הלכו", "None"),
     ],
 )

@@ -183,6 +183,8 @@ def test_an_unreachable_model_offers_the_default(no_model, monkeypatch):
 def test_another_script_offers_its_language(no_model):
     app = opened("agreement", sentence="Дети [читают|читает] книгу.")
     assert app.button(key="mend-0").label == "Switch to Russian"
+    by_picker = opened("agreement", **address(app)).selectbox(key="lang").set_value("ru").run()
+    assert "читают" in findings(by_picker)[0]
     assert "читают" in findings(checked(app.button(key="mend-0").click().run()))[0]
 
 

@@ -10,12 +10,14 @@ import torch
 
 from core import languages
 from core.engine import models
+from core.engine.checkpoints import MBERT
 from core.experiments import probing
 from core.experiments.base import Measurement
 from core.probes.examples import Source, Splits, as_tokens
 from core.probes.order_data import order_splits
 from core.probes.phrase_data import phrase_splits
-from core.probes.training import SHUFFLED
+from core.probes.training import SHUFFLED, _mean_and_whitening
+from core.probes.views import views
 
 PLANTED = 1
 
@@ -79,7 +81,7 @@ def test_our_probes_find_the_planted_layer(tiny, splits):
         # Calibrated: where there is nothing to see, the probability stays near even.
         assert abs(outcome.p_swapped[:, 0, :6] - 0.5).mean() < 0.1
     assert outcomes[2].localisation("task").values.mean(0)[PLANTED] > 0.95
-    assert len({outcomes[2].p_intact[0, 0, seed] for seed in range(5)}) == 5
+    assert len({outcomes[2].p_intact[..., seed].tobytes() for seed in range(5)}) == 5
 
 
 def test_the_papers_probe_finds_the_planted_layer(tiny, splits, monkeypatch):
@@ -111,3 +113,9 @@ def test_both_classes_of_morphemes_come_from_one_list(tiny, corpora):
     assert all(
         source.text.endswith(" .") for source in splits.tests["pud"] if source.text[-1] == "."
     )
+
+
+def test_a_vector_that_never_varies_whitens_to_numbers(real):
+    """mBERT's first token at layer 0, as often as a run's sample has it."""
+    first = views(models.load(real(MBERT)), ["Two words"], ["cls"])["cls"].vectors[0]
+    assert all(part.isfinite().all() for part in _mean_and_whitening(first.repeat(480, 1)))

@@ -151,9 +151,7 @@ def test_the_pair_probes_are_accurate_and_calibrated(lang, ntrex, elsewhere):
 
 def test_the_controls_sit_at_chance():
     for result in RUNS.values():
-        controls = select(
-            result.table, condition=["shuffled-labels", "bag-of-pieces"], dataset="ntrex"
-        )
+        controls = select(result.table, condition=["shuffled-labels", "bag-of-pieces"], group="")
         assert controls["value"].between(0.47, 0.53).all()
         assert controls.empty != (
             result.request.experiment == "word-order" and result.request.protocol == "default"

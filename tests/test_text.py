@@ -118,6 +118,7 @@ def test_two_sentences_are_forms_only_if_one_stretch_differs():
         ("en", "The children played.", 0, "Children the played."),
         ("en", "The children played.", 1, "The played children."),
         ("en", "Mary left early.", 0, "Left Mary early."),
+        ("en", "A dog barked.", 0, "Dog a barked."),
         ("en", "I left.", 0, "Left I."),
         ("en", "Don't go now.", 0, "Go don't now."),
         ("en", "NASA launched it.", 0, "Launched NASA it."),

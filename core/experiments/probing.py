@@ -132,7 +132,7 @@ def _test(
             parts = verdicts[:, index, :, : len(probe.weight)].swapaxes(0, 1)
             outcomes.append(Outcome(replace(about, readout=readout), *parts))
     for outcome in outcomes:
-        if outcome.about.readout != "bag":  # a control, which its experiment names
+        if not outcome.about.readout.endswith("bag"):  # a control, which its experiment names
             result.scores += [outcome.accuracy(condition), *outcome.by_seed(condition)]
             result.items.append(outcome.accuracy(condition))
     return outcomes

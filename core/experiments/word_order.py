@@ -8,6 +8,7 @@ from ..probes.examples import Versions, as_tokens, traceless
 from ..probes.order_data import order_splits, require_text
 from ..probes.training import SHUFFLED
 from ..results.record import Request
+from ..results.table import Scores
 from ..text.words import lexical_words
 from . import probing
 from .base import Measurement
@@ -29,19 +30,29 @@ def measure(request: Request, setup: Setup) -> Measurement:
         return result
 
     readouts, swap = ("cls", "mean", "pair", "bag"), traceless(setup.language)
-    for outcome in probing.train_and_test(result, setup, "task", splits, swap, readouts, _length):
+    outcomes = probing.train_and_test(result, setup, "task", splits, swap, readouts, _length)
+    outcomes += probing.train_and_test(
+        Measurement(), setup, "task", splits, swap, ["lower bag"], depth=0
+    )
+    del result.best_layers["task/bag"]
+    for outcome in outcomes:
         readout = outcome.about.readout
-        if readout == "bag":
-            result.scores.append(
-                replace(outcome.accuracy("bag-of-pieces"), readout="mean", groups={})
-            )
+        if readout.endswith("bag"):
+            result.scores.append(_bag_of_pieces(outcome))
             continue
         result.scores.append(replace(outcome.accuracy("shuffled-labels", SHUFFLED), groups={}))
         if readout == "pair":
             result.scores.append(outcome.localisation("task"))
             result.items += outcome.probabilities("task")
-    del result.best_layers["task/bag"]
     return result
+
+
+def _bag_of_pieces(outcome: probing.Outcome) -> Scores:
+    """The control is in lower case. A capital tells which word is first, and that is order."""
+    scores = replace(outcome.accuracy("bag-of-pieces"), readout="mean", groups={})
+    if outcome.about.readout == "lower bag":
+        return scores
+    return replace(scores, groups={"capitals": ["kept"] * len(scores.ids)}, overall=False)
 
 
 def _length(versions: Versions) -> Mapping[str, str]:

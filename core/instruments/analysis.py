@@ -68,7 +68,7 @@ def analyse(
     def compute() -> Tagged:
         from ..tasks import trained
 
-        if not chosen.shipped and setup.identity()[1] != chosen.record.revision:
+        if setup.identity()[1] != chosen.record.revision:
             raise LayerwiseError(
                 f"Model {quoted(setup.model)} has changed since its heads were trained. "
                 f"Train them again: {' '.join(chosen.request.command())}"

@@ -13,6 +13,7 @@ from .completions import GENDERS, Completion, best, complete
 from .reading import Seen, check_language, seen
 
 LISTED_SYNTAX = "The mechanic said that [he|she] was late."
+ASSUMED = "{} is taken as the masculine form, and {} as the feminine."
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Gender:
     sentence: str  # as typed
     model: str
     completions: Completions
+    assumed: bool  # whether a listed form has its gender from its place, not from the morphology
 
     @property
     def equal_pieces(self) -> bool:
@@ -83,7 +85,9 @@ def gender(
         word = layers[-1][0].word if layers[-1] else "…"
         return Completions(layers, seen(loaded.vocabulary, slot.filled(word)[0]))
 
-    return Gender(sentence, setup.model, answer(Completions, setup, (slot, protocol), compute))
+    assumed = not all(map(setup.language.morphology.gendered, slot.forms))
+    completions = answer(Completions, setup, (slot, protocol), compute)
+    return Gender(sentence, setup.model, completions, assumed)
 
 
 def _checked(sentence: str, slot: Slot, language: Language) -> Slot:

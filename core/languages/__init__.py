@@ -18,6 +18,7 @@ __all__ = [
     "ScriptError",
     "check_script",
     "get",
+    "in_script",
     "known",
 ]
 
@@ -48,19 +49,24 @@ class ScriptError(SentenceError):
         self.likely = likely
 
 
+def in_script(language: Language, text: str) -> bool:
+    """False only for text that is plainly in another script."""
+    if not language.script or not regex.search(r"\p{L}", text):
+        return True
+    # Every language quotes Latin names, so in another script any letter of its own will do.
+    return _share(language.script, text) > (0.3 if language.script == "Latin" else 0)
+
+
 def check_script(language: Language, text: str) -> None:
     """Refuse a sentence that is plainly not in the language: its numbers would mean nothing."""
+    if not in_script(language, text):
+        likely = max(known().values(), key=lambda other: _share(other.script, text))
+        raise ScriptError(text, language, likely if _share(likely.script, text) > 0.5 else None)
+
+
+def _share(script: str, text: str) -> float:
     letters = "".join(regex.findall(r"\p{L}", text))
-    if not letters or not language.script:
-        return
-
-    def share(script: str) -> float:
-        return len(regex.findall(rf"\p{{{script}}}", letters)) / len(letters)
-
-    # Every language quotes Latin names, so in another script any letter of its own will do.
-    if share(language.script) <= (0.3 if language.script == "Latin" else 0):
-        likely = max(known().values(), key=lambda other: share(other.script))
-        raise ScriptError(text, language, likely if share(likely.script) > 0.5 else None)
+    return len(regex.findall(rf"\p{{{script}}}", letters)) / len(letters)
 
 
 _ISO_639_1 = frozenset(

@@ -7,7 +7,8 @@ from .base import Example, Language, Morphology
 _IRREGULAR = {
     "is": "are", "was": "were", "has": "have", "does": "do",
     "isn't": "aren't", "wasn't": "weren't", "hasn't": "haven't", "doesn't": "don't",
-    "this": "these", "that": "those", "it": "they", "itself": "themselves", "myself": "ourselves",
+    "person": "people", "this": "these",
+    "that": "those", "it": "they", "itself": "themselves", "myself": "ourselves",
 }  # fmt: skip
 _OPPOSITES = {
     **_IRREGULAR,
@@ -18,6 +19,8 @@ _OPPOSITES = {
     "himself": "themselves",
     "herself": "themselves",
 }
+# The dictionary lists these with a capital, but they open sentences as ordinary words.
+_NOT_NAMES = {"A", "No", "Her", "May", "Open", "Chief"}
 
 
 class English(Morphology):
@@ -25,7 +28,7 @@ class English(Morphology):
         import simplemma
 
         stem = word.replace("’", "'").partition("'")[0].partition("-")[0]
-        if stem == "Don" and stem != word:
+        if stem in _NOT_NAMES or word.replace("’", "'") == "Don't":
             return False
         return simplemma.lemmatize(stem, "en")[0].isupper()
 
@@ -36,19 +39,28 @@ class English(Morphology):
         if plain in _OPPOSITES:
             return cased_like(word, _OPPOSITES[plain])
         lemmas = lemminflect.getAllLemmas(plain)
-        for part, tags in (("VERB", ("VBZ", "VBP")), ("NOUN", ("NN", "NNS"))):
-            for lemma in lemmas.get(part, ()):
-                forms = lemminflect.getAllInflections(lemma, part)
-                for own, other in (tags, tags[::-1]):
-                    opposites = [form for form in forms.get(other, ()) if form != plain]
-                    # "man" and "key" are verbs too, but an irregular plural marks the noun.
-                    if plain in forms.get(own, ()) and opposites:
-                        plural = lemminflect.getAllInflections(plain, "NOUN").get("NNS", ("s",))[0]
-                        return cased_like(
-                            word,
-                            opposites[0] if plural.endswith("s") or plural == plain else plural,
-                        )
-        return None
+        verbs, nouns = (
+            [lemminflect.getAllInflections(lemma, part) for lemma in lemmas.get(part, ())]
+            for part in ("VERB", "NOUN")
+        )
+        # "saw" and "found" are nearly always past tenses, which have no number.
+        if any(plain in forms.get("VBD", ()) and plain not in forms["VB"] for forms in verbs):
+            return None
+        as_verb, as_noun = _other(plain, verbs, "VBZ", "VBP"), _other(plain, nouns, "NN", "NNS")
+        # "man" is a verb too, but an irregular plural marks the noun.
+        other = as_noun if as_noun and "s" not in (plain[-1], as_noun[-1]) else as_verb or as_noun
+        return cased_like(word, other) if other else None
+
+
+def _other(word: str, paradigms: list[dict[str, tuple[str, ...]]], *tags: str) -> str | None:
+    """The word's form under the other of two tags."""
+    for forms in paradigms:
+        for own, other in (tags, tags[::-1]):
+            if word in forms.get(own, ()) and (
+                found := [f for f in forms.get(other, ()) if f != word]
+            ):
+                return found[0]
+    return None
 
 
 LANGUAGE = Language(

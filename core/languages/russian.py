@@ -52,9 +52,12 @@ class Russian(Morphology):
 
     def opposite_number(self, word: str) -> str | None:
         parses = [parse for parse in _parses(word) if parse.tag.number]
-        # Agreement is mostly asked of verbs, and "стали" is first read as a noun.
-        verbs = [p for p in parses if p.tag.POS == "VERB" and p.score >= 0.1 * parses[0].score]
-        for parse in verbs + parses:
+        likely = [p for p in parses if p.score >= 0.1 * parses[0].score]
+        # Agreement is mostly asked of a verb or its subject, and the first reading is often
+        # another: "стали" a noun, "пришли" an imperative, "книги" a genitive.
+        verbs = [p for p in likely if p.tag.mood == "indc"]
+        subjects = [p for p in likely if p.tag.case == "nomn"]
+        for parse in verbs + subjects + parses:
             plural = parse.tag.number == "plur"
             wanted = [{"sing", "masc"}, {"sing"}] if plural else [{"plur"}]
             if parse.tag.POS == "NOUN" or parse.tag.tense in ("pres", "futr"):

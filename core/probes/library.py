@@ -38,7 +38,7 @@ class PairProbe:
 def pair_probe(setup: Setup, experiment: str, condition: str) -> PairProbe:
     device = setup.load().network.device
     shipped = storage.shipped_weights(Request(experiment, setup.model, setup.language.code))
-    if shipped.exists():
+    if shipped.exists() and storage.load(shipped.parent).record.revision == setup.identity()[1]:
         arrays: store.Arrays = safetensors.numpy.load_file(shipped)
     else:
         arrays = _first_use(setup, experiment, condition)

@@ -41,7 +41,8 @@ def phrase_splits(
         else:
             pairs = phrases.verb_noun_pairs(language, text, _analyse(language, protocol, text))
         if not pairs:
-            raise SentenceError(sentence.id, "no verb beside a noun")
+            wanted = "its object" if sentence.id in true_pairs else "a noun"
+            raise SentenceError(sentence.id, f"no verb beside {wanted}")
         if condition == "morphemes":
             text, pairs = phrases.in_morphemes(_analyse(language, protocol, text), pairs)
         return checked(Source(sentence.id, text, tuple(pairs)), vocabulary)

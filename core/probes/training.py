@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import safetensors.torch
 import torch
 from torch import Tensor
@@ -14,6 +15,7 @@ from torch.nn import functional
 
 from .. import store, training_state
 from ..engine.models import Model
+from ..errors import ModelError, quoted
 from ..progress import Meter, chunks
 from ..sampling import SEED
 from .examples import INTACT, Example, Source, Swap, Versions, versions
@@ -59,10 +61,12 @@ class _Learner:
 def _mean_and_whitening(vectors: Tensor) -> tuple[Tensor, Tensor]:
     mean, spread = vectors.mean(0), vectors.std(0, correction=0) + 1e-3
     standard = (vectors - mean) / spread
-    covariance = (standard.T @ standard / len(standard)).cpu()  # MPS has no eigh
-    values, axes = (part.to(vectors.device) for part in torch.linalg.eigh(covariance))
-    scale = ((1 + _SHRINKAGE) / (values + _SHRINKAGE)).sqrt()
-    return mean, (axes * scale) @ axes.T / spread[:, None]
+    # Shrunk first and in float64 (which MPS lacks): layer 0's first token is the same for every
+    # sentence, and the eigenvectors of next to nothing can come out as NaN.
+    covariance = (standard.T @ standard / len(standard)).cpu().double()
+    shrunk = (covariance + _SHRINKAGE * torch.eye(len(mean))) / (1 + _SHRINKAGE)
+    values, axes = torch.linalg.eigh(shrunk)
+    return mean, ((axes * values.rsqrt()) @ axes.T).float().to(mean.device) / spread[:, None]
 
 
 def train(
@@ -83,6 +87,11 @@ def train(
     if (done := store.read_arrays(f"{key}:calibrated")) is None:
         probes = _fit(model, batches, readouts, depth, key)
         done = {k: v.cpu().numpy() for k, v in _calibrate(model, probes, dev, depth).items()}
+        if not all(np.isfinite(part).all() for part in done.values()):
+            raise ModelError(
+                f"Model {quoted(model.checkpoint.name)} gives states that are not numbers, so no "
+                "probe can be trained. Check its weights, or use --precision exact."
+            )
         store.write_arrays(f"{key}:calibrated", done)
     parts = {k: torch.tensor(v, device=model.network.device) for k, v in done.items()}
     return Trained(

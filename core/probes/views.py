@@ -28,7 +28,7 @@ class View:
 def views(
     model: Model, texts: Sequence[str], readouts: Collection[str], depth: int | None = None
 ) -> dict[str, View]:
-    """Any of "cls", "mean", "pair" and "bag": the mean of the pieces' embeddings, blind to order.
+    """Any of "cls", "mean", "pair", "bag" (the mean of the pieces' embeddings) and "lower bag".
 
     The candidates of "pair" are numbered as word pairs are.
     """
@@ -62,6 +62,8 @@ def views(
     if "bag" in readouts:
         ids = torch.tensor([piece for index in order for piece in inputs[index]], device=device)
         found["bag"] = one_each(averaged(network.embeddings[ids][None]))
+    if "lower bag" in readouts:
+        found["lower bag"] = views(model, [text.lower() for text in texts], ["bag"], 0)["bag"]
     if "pair" in readouts:
         windows = [start[index] + _windows(one) for index, one in enumerate(encoded)]
         offered = [

@@ -198,7 +198,7 @@ def scatter(rows: pd.DataFrame, x_title: str, y_title: str, colour: str) -> None
     """Two shares against each other: label, x, value, low, high."""
     # A label goes to the left of its point where another point is just to the right.
     across, up = (np.subtract.outer(rows[c].to_numpy(), rows[c].to_numpy()) for c in ("x", "value"))
-    rows = rows.assign(crowded=((across > 0) & (across < 0.13) & (abs(up) < 0.02)).any(0))
+    rows = rows.assign(crowded=((across > 0) & (across < 0.13) & (abs(up) < 0.02)).sum(0) > 0)
     scale = alt.Scale(domain=[0, 1], padding=6, nice=False)
     y = alt.Y("value:Q", title=y_title, scale=scale).axis(tickCount=5)
     base = alt.Chart(rows).encode(x=alt.X("x:Q", title=x_title, scale=scale).axis(tickCount=5))

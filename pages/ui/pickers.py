@@ -24,13 +24,29 @@ def language_and_model(instrument: str) -> tuple[Language, str]:
 def language(instrument: str, default: str | None = None) -> Language:
     offered = [code for code, known in languages.known().items() if instrument in known.examples]
     chosen = languages.get(address.get("lang", default or offered[0]))
+    st.session_state["lang"] = chosen.code
     st.sidebar.selectbox(
         "Language",
         list(dict.fromkeys([*offered, chosen.code])),
         format_func=lambda code: languages.get(code).name,
-        **address.bound("lang", chosen.code, resets=("model", "sentence", *_ABOUT_A_SENTENCE)),
+        key="lang",
+        on_change=_change_language,
     )
     return chosen
+
+
+def _change_language() -> None:
+    """Open the language's own example, unless the sentence was already typed in its script."""
+    chosen = languages.get(st.session_state["lang"])
+    typed = address.get("sentence", "")
+    examples = (
+        e for known in languages.known().values() for its in known.examples.values() for e in its
+    )
+    address.put(lang=chosen.code, model=None)
+    if any(example.sentence == typed for example in examples) or not languages.in_script(
+        chosen, typed
+    ):
+        address.put(sentence=None, **dict.fromkeys(_ABOUT_A_SENTENCE))
 
 
 def model(language: Language) -> str:

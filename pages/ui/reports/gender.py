@@ -9,6 +9,7 @@ from core.experiments.gender.stimuli import NEUTRAL, WOMAN
 from core.instruments.completions import GENDERS
 from core.results import analysis
 from core.results.storage import Result
+from core.results.table import select
 
 from .. import charts, pickers, text
 from ..charts import GENDER_COLOURS, GENDER_SIGNS, Line
@@ -142,11 +143,14 @@ def control(run: Result, condition: str) -> None:
         ),
     ]
     plain, told = (at(line.rows) for line in lines)
-    verdict = (
-        "so the context does move the model"
-        if told["low"] > plain["high"]
-        else "which is no clear change"
-    )
+    items = select(run.items, condition=condition, metric="feminine_wins")
+    both = items.pivot(
+        index=["unit", "item"], columns="dataset", values=str(told["layer"])
+    ).dropna()
+    change = (both[WOMAN] - both[NEUTRAL]).to_numpy(float)[:, None]
+    p = stats.paired_p(change, both.index.get_level_values("unit").tolist())[0]
+    verdict = "so the context does move the model" if p < 0.05 else "which is no clear change"
+    verdict += " (paired test, " + ("p < 0.001)" if p < 0.001 else f"p = {p:.3f})")
     text.finding(
         f"The feminine then wins {{}}, against {{}} with no context, {verdict}.",
         with_interval(told),

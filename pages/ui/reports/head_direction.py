@@ -24,9 +24,12 @@ words, particles included (KO1). Its intact sentences are written the same way.
 verb with whatever noun is beside it, so the probes are also tested on PUD, where a treebank says
 that the noun is the verb's object.
 
-**The text** is NTREX, FLORES and Tatoeba, split so that a document stays on one side. Probes are
+**The text** is NTREX, FLORES and Tatoeba, with a part held out for testing. Probes are
 linear, one a layer, as on the word-order page. Figures are means over five seeds, intervals
 resample source sentences, and the best layer is chosen on development sentences.
+
+**Layer 0 is above chance for word pairs.** Every swap here puts a noun and a verb in the unusual
+order, which the embeddings of two neighbours can show without any context.
 
 **The paper's method** reads the first token, trains with Adam at 2e-5, and analyses Korean with
 Kkma. Our corpus is far smaller than the paper's TED talks, so it is repeated until 299,769 examples

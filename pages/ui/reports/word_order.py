@@ -18,7 +18,7 @@ from .launcher import launcher
 METHOD = """
 **The task.** Each test sentence is read twice: intact, and with two adjacent words swapped. Only
 the words move. Punctuation and the opening capital stay in place, and names keep their capitals,
-so nothing on the surface gives the swap away. Chance is 50%.
+so neither is left out of place. Chance is 50%.
 
 **The probes** are linear, one a layer, on a frozen model. Layer 0 is the embeddings.
 
@@ -32,8 +32,8 @@ the main test set, is never trained on. Korean and Hebrew have less training tex
 are not a like-for-like comparison. Scores are calibrated, and the best layer chosen, on
 development sentences. Figures are means over five seeds; intervals resample source sentences.
 
-**Controls.** One probe learns shuffled labels. Another sees only the bag of pieces. Either
-would rise above chance if something other than order gave a swap away.
+**Controls.** One probe learns shuffled labels. Another sees only the bag of lower-case pieces.
+Either would rise above chance if something other than order gave a swap away.
 
 **The paper's method** swaps any two adjacent tokens, punctuation included, and trains on the first
 token with Adam at 2e-5. Our corpus is smaller than the paper's UMC, so it is repeated until 85,663
@@ -183,6 +183,21 @@ def controls(chosen: list[Result], readout: str, dataset: str) -> None:
             f"{values.min():.1%}",
             f"{values.max():.1%}",
         )
+    capitals = [
+        (run, row)
+        for run in chosen
+        for _, row in rows(run, dataset=dataset, group="capitals=kept").iterrows()
+    ]
+    if capitals:
+        st.caption(
+            "A shuffled probe is a random direction, and can be a point or two off chance by luck: "
+            "the intervals resample sentences, not probes. The bag is in lower case. With its "
+            "capitals it can tell which word is first, and gets "
+            + text.literal(
+                text.listed([f"{row['value']:.1%} ({title(run)})" for run, row in capitals])
+            )
+            + "."
+        )
     figure("word-order-controls", lines, "Accuracy", chosen, floor=0.4, height=220)
 
 
@@ -224,7 +239,10 @@ def papers_method(runs: list[Result]) -> None:
             f"{theirs.rows['value'].iloc[0]:.1%}",
         )
     figure("word-order-paper", lines + paper_lines(), "Accuracy", repeated, floor=0.4)
-    st.caption("The paper used the UMC corpus, and RuBERT for Russian. Ours are NTREX and XLM-R.")
+    st.caption(
+        "The paper used the UMC corpus, and RuBERT for Russian. Ours trains on WMT news and "
+        "Tatoeba, is tested on NTREX, and has XLM-R for Russian."
+    )
 
     st.subheader("What a moved capital or stop gives away at layer 1", anchor=False)
     names = {
