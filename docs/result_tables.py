@@ -1,6 +1,7 @@
 """The tables of results.md, each as its rows."""
 
 from collections.abc import Iterator, Mapping
+from itertools import product
 
 import pandas as pd
 
@@ -105,8 +106,8 @@ def table_2() -> Iterator[Row]:
 
 
 def traces() -> Iterator[Row]:
-    for run in runs("word-order", protocol="paper"):
-        rows = select(run.table, condition="surface-trace", readout="cls", layer=1).set_index(
+    for run, readout in product(runs("word-order", protocol="paper"), ("cls", "mean")):
+        rows = select(run.table, condition="surface-trace", readout=readout, layer=1).set_index(
             "group"
         )
         titles = {
@@ -119,7 +120,7 @@ def traces() -> Iterator[Row]:
             t: f"{rows['value'][g]:.3f} (n = {rows['n'][g]})" if g in rows.index else ""
             for g, t in titles.items()
         }
-        yield {"Run": name(run), **cells}
+        yield {"Run": f"{name(run)}, `{readout}`", **cells}
 
 
 def table_4() -> Iterator[Row]:

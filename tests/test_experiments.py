@@ -189,3 +189,10 @@ def test_a_newer_or_broken_run_is_passed_over_with_a_warning(tiny, home):
 def test_a_run_that_cannot_be_made_is_refused(experiment, options, cause):
     with store.fresh(), pytest.raises(LayerwiseError, match=cause):
         run(experiment, **options)
+
+
+def test_whole_sentence_scores_on_a_sample_of_blimp(real):
+    """Kauf and Ivanova (2023) give 92.1 for cased BERT on all of these paradigms."""
+    result = run("agreement", model=real(BERT), dataset="blimp", scoring="sentence", limit=150)
+    last = select(result.table, group="scoring=sentence", layer=12).iloc[0]
+    assert 0.85 < last["low"] < 0.921 < last["high"]

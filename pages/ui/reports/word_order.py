@@ -7,7 +7,6 @@ from core import languages, paired_difference, stored_runs
 from core.engine.checkpoints import MBERT, XLM_R, label
 from core.results import analysis
 from core.results.storage import Result
-from core.results.table import select
 
 from .. import charts, pickers, text
 from ..charts import Line
@@ -251,23 +250,22 @@ def papers_method(runs: list[Result]) -> None:
         "moved=neither": "neither moved",
         "": "all swaps",
     }
+    readout = pickers.choice("Probe", "trace", {r: common.READOUTS[r] for r in ("mean", "cls")})
     parts = []
     for run in repeated:
-        its = select(
-            run.table, condition="surface-trace", readout="cls", layer=1, group=list(names)
-        )
-        parts.append(
-            its.assign(label=languages.get(run.request.lang).name + ": " + its["group"].map(names))
-        )
+        name = languages.get(run.request.lang).name
+        its = rows(run, condition="surface-trace", readout=readout, layer=1, group=list(names))
+        labels = f"{name}: " + its["group"].map(names) + " (n = " + its["n"].astype(str) + ")"
+        parts.append(its.assign(label=labels))
         value = its.set_index("group")["value"].map("{:.0%}".format)
         text.finding(
-            "{}: {} right when the stop moved and {} when neither did, which makes {} over all "
-            "swaps.",
-            languages.get(run.request.lang).name,
-            *(value.get(group, "–") for group in ("moved=stop", "moved=neither", "")),
+            "{}: {} right when a capital moved, {} when the stop did and {} otherwise, "
+            "which makes {} over all swaps.",
+            name,
+            *(value[group] for group in names),
         )
     if parts:
-        st.caption("The paper's swaps, with a first-token probe that is trained in full.")
+        st.caption("The paper's swaps, with a probe that is trained in full.")
         traces = pd.concat(parts)
         charts.intervals(traces, "Accuracy at layer 1")
-        common.counts("word-order-traces", traces, [], [])
+        common.counts("word-order-traces", traces, [], repeated)
