@@ -45,7 +45,7 @@ def measure() -> Iterator[tuple[str, str]]:
 def _open(page: Page, url: str) -> float:
     start = time.perf_counter()
     page.goto(url)
-    page.locator(CHART).first.wait_for()
+    page.locator(f"{CHART}, .cuts, .analysis").first.wait_for()
     seconds = time.perf_counter() - start
     page.get_by_text("Device:").wait_for(state="attached")
     page.wait_for_timeout(500)  # the rest of the page must not slow the next figure

@@ -6,6 +6,8 @@ import sqlite3
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from functools import lru_cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 import diskcache
@@ -94,13 +96,20 @@ def _digest(data: bytes) -> bytes:
     return hashlib.sha256(data).digest()
 
 
+@lru_cache(maxsize=1)
+def _cache(folder: Path) -> diskcache.Cache:
+    """Setting one up takes several milliseconds, which is much beside a warm model's answer."""
+    return diskcache.Cache(folder, timeout=5, disk=_BytesOnly, size_limit=SIZE_LIMIT)
+
+
 @contextmanager
 def _opened() -> Iterator[diskcache.Cache]:
     folder = paths.user_cache() / "store"
     try:
-        with diskcache.Cache(folder, timeout=5, disk=_BytesOnly, size_limit=SIZE_LIMIT) as cache:
+        with _cache(folder) as cache:
             yield cache
     except sqlite3.DatabaseError as error:
+        _cache.cache_clear()
         # An operational error (locked, full, read-only) passes; a corrupt database never does.
         if not isinstance(error, sqlite3.OperationalError):
             shutil.rmtree(folder, ignore_errors=True)

@@ -174,7 +174,7 @@ def agreement_last_layer() -> Iterator[Row]:
         yield {
             "Run": name(run),
             **{title: curve(run, condition=c, group=g)[12] for title, (c, g) in cells.items()},
-            "Shorter form wins, at worst": f"{shorter.max():.3f} ({shorter.idxmax()})",
+            "Shorter form wins at layer 10": shorter[10],
             "BLiMP or RuBLiMP": curve(sets[0])[12] if sets else "",
         }
 
@@ -253,16 +253,13 @@ def tables_3_and_4() -> Iterator[Row]:
 
 
 def figures_1_and_4() -> Iterator[Row]:
-    for run in runs("tasks"):
-        for group in ("", "frequency=unseen"):
-            best = select(analysis.at_best_layer(run), group=group).set_index(
-                ["metric", "condition"]
-            )["value"]
-            yield {
-                "": label(run.request.model) + ", words never seen in training" * bool(group),
-                **{f"POS, {n}": best["pos_f1", n] for n in ("1", "2", "3+")},
-                **{f"Entities, {n}": best["token_ner_f1", n] for n in ("whole", "split")},
-            }
+    cells = {f"POS, {n}": ("pos_f1", n) for n in ("1", "2", "3+")}
+    cells |= {f"Entities, {n}": ("token_ner_f1", n) for n in ("whole", "split")}
+    for run, group in product(runs("tasks"), ("", "frequency=unseen")):
+        best = select(analysis.at_best_layer(run), group=group).to_dict("records")
+        found = {(r["metric"], r["condition"]): f"{r['value']:.3f} ({r['n']})" for r in best}
+        title = label(run.request.model) + ", never seen in training" * bool(group)
+        yield {"": title, **{name: found.get(cell, "") for name, cell in cells.items()}}
 
 
 TABLES = {

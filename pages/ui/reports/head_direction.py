@@ -113,5 +113,6 @@ def papers_method(repeated: list[Result], dataset: str) -> None:
     figure("head-direction-paper", lines + paper_lines(), "Accuracy", repeated, floor=0.4)
     st.caption(
         "The paper used 300,000 sentences of TED talks, with RuBERT and BERT-Kor. "
-        "Ours repeats a few thousand sentences, with XLM-R."
+        "Ours repeats a few thousand sentences, with XLM-R, on which this training barely leaves "
+        "chance."
     )

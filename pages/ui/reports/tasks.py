@@ -103,16 +103,18 @@ def by_pieces(run: Result, metric: str) -> None:
         list(_PIECES).index
     )
     table = table.iloc[order.argsort()]
-    overall, unseen = (select(table, group=group) for group in ("", "frequency=unseen"))
-    template = "{}: {} on whole words and {} on the most split."
-    values = [
-        f"{part['value'].iloc[end]:.1%}"
-        for part in (overall, unseen)
-        if len(part)
-        for end in (0, -1)
-    ]
-    template += " Among those never seen in training, {} and {}." * (len(values) > 2)
-    text.finding(template, title(run), *values)
+    templates = {
+        "": "{} on whole words and {} on the most split",
+        "frequency=unseen": "among those never seen in training, {} and {}",
+    }
+    parts = {template: select(table, group=group) for group, template in templates.items()}
+    both = {
+        t: p for t, p in parts.items() if len(p) > 1 and p["condition"].iloc[0] in ("1", "whole")
+    }
+    values = [f"{part['value'].iloc[end]:.1%}" for part in both.values() for end in (0, -1)]
+    text.finding(
+        "{}: " + ("; ".join(both) or "it has no whole words to compare") + ".", title(run), *values
+    )
     labels = (
         table["group"].map(_BANDS)
         + ": "
