@@ -22,4 +22,4 @@ def test_the_python_example_runs_outside_the_checkout(tmp_path):
         encoding="utf-8",
     )
     assert (done.returncode, done.stderr) == (0, "")
-    assert "купила" in done.stdout
+    assert done.stdout.startswith("8 ")  # the layer from which "are" stays ahead

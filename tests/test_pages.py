@@ -218,6 +218,7 @@ def test_the_page_runs_another_model(corpora, tiny, home, monkeypatch, experimen
     app.selectbox(key=f"run-model-{app.selectbox(key='run-lang').value}").set_value(tiny())
     app.number_input(key="run-limit").set_value(12)
     checked(next(button for button in app.button if button.label == "Run").click().run())
+    assert jobs.of(experiment)[-1].request.model == tiny()
     job = finished(experiment)
     assert job.error == ""
     checked(checked(app.run()).button(key="show-0").click().run())

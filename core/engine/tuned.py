@@ -17,7 +17,7 @@ from transformers import PretrainedConfig
 from .network import Ids, Network, equal_runs
 
 _FAMILIES = {"bert", "roberta", "xlm-roberta", "camembert"}
-_HEAD_BLOCK = 4096  # vocabulary entries at a time, so that their logits stay in the CPU's cache
+_HEAD_BLOCK = 2**20  # logits at a time, so that they stay in the CPU's cache
 
 
 def supports(config: PretrainedConfig) -> bool:
@@ -128,8 +128,9 @@ class TunedNetwork(Network):
         # The states take the weight's role: packing them is cheap, while a packed copy of the
         # decoder would double XLM-R's 770 MB of embeddings.
         by_states = Linear(self._features(states))
+        size = max(_HEAD_BLOCK // len(states), 2048)
         for entries, bias in zip(
-            self._decoder.split(_HEAD_BLOCK), self._decoder_bias.split(_HEAD_BLOCK), strict=True
+            self._decoder.split(size), self._decoder_bias.split(size), strict=True
         ):
             yield by_states(entries).add_(bias[:, None])
 

@@ -39,9 +39,8 @@ def _change_language() -> None:
     """Open the language's own example, unless the sentence was already typed in its script."""
     chosen = languages.get(st.session_state["lang"])
     typed = address.get("sentence", "")
-    examples = (
-        e for known in languages.known().values() for its in known.examples.values() for e in its
-    )
+    others = (known for known in languages.known().values() if known is not chosen)
+    examples = (e for other in others for its in other.examples.values() for e in its)
     address.put(lang=chosen.code, model=None)
     if any(example.sentence == typed for example in examples) or not languages.in_script(
         chosen, typed

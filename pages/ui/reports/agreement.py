@@ -147,11 +147,11 @@ def length(run: Result, condition: str) -> None:
         rows(run, condition=condition, group="pieces=unequal", metric=f"fewer_pieces_{name}")
         for name in ("wins", "baseline")
     )
-    worst = wins.sort_values("value").iloc[-1]
+    late = at(wins, max(len(wins) - 3, 0))
     text.finding(
         "Where the forms differ in pieces, the shorter wins {} of the time at layer "
-        f"{worst['layer']}, and {{}} at the last. It is the right one in {{}}.",
-        *(f"{row['value']:.0%}" for row in (worst, at(wins), at(baseline))),
+        f"{late['layer']}, and {{}} at the last. It is the right one in {{}}.",
+        *(f"{row['value']:.0%}" for row in (late, at(wins), at(baseline))),
     )
     lines = [
         Line("equal pieces", equal, _COLOURS[condition]),

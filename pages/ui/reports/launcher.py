@@ -44,7 +44,9 @@ def launcher(experiment: str, langs: Sequence[str], more_models: Sequence[str] =
         limit = st.number_input("Limit", 1, value=None, placeholder="all", key="run-limit")
         name = checkpoints.canonical(model or language.model)
         request = Request(experiment, name, lang, protocol, dataset, limit=limit, finetune=finetune)
-        st.button("Run", type="primary", on_click=jobs.start, args=(request,))
+        # Not a callback, whose arguments would miss a value that was typed just before the click.
+        if st.button("Run", type="primary"):
+            jobs.start(request)
     st.code(shlex.join(request.command()), language=None, wrap_lines=True)
     st.caption(
         "A run downloads the model and the corpus. It takes minutes on a laptop's processor, goes "
