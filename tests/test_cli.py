@@ -17,7 +17,9 @@ KEYS = "The keys to the cabinet [are|is] on the table."
 
 def table(capsys, *arguments):
     assert main([*arguments, "--format", "csv"]) == 0
-    return pd.read_csv(io.StringIO(capsys.readouterr().out), keep_default_na=False)
+    return pd.read_csv(
+        io.StringIO(capsys.readouterr().out), keep_default_na=False, low_memory=False
+    )
 
 
 def test_order(capsys):

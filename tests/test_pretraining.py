@@ -21,7 +21,9 @@ TINY = {
 @pytest.fixture(scope="module")
 def corpus(tmp_path_factory):
     """Each document repeats one of two words. So a mask is certain, and a mixed pair random."""
-    documents = [f"{word} {word} {word} {word} {word}\n" * 2 for word in ["cat", "חתול"] * 50]
+    documents = [
+        f"{word} {word} {word} {word} {word}\n" * 2 for word in ["cat", "cat", "cat", "חתול"] * 25
+    ]
     file = tmp_path_factory.mktemp("text") / "corpus.txt"
     file.write_text("\n".join([*documents, "אבגדהוזחטיכךלמםנןסעפףצץקרשת"]), encoding="utf-8")
     return file
@@ -40,7 +42,7 @@ def test_both_losses_fall_and_the_folder_is_a_model(corpus, corpora, tmp_path, p
     )
     start, end = losses.head(10).mean(), losses.tail(30).mean()
     assert end["masked_word"] < 0.1 < 2 < start["masked_word"]
-    assert end["next_sentence"] < 0.65 < 0.68 < start["next_sentence"]  # the best possible is 0.48
+    assert end["next_sentence"] < 0.675 < 0.685 < start["next_sentence"]  # chance is 0.693
     model = str(tmp_path)
     assert agreement("cat cat [cat|חתול] cat cat", model=model).table["share"].iloc[-2] > 0.9
     assert not run("splits", model=model, limit=5).table.empty

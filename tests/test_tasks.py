@@ -4,7 +4,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from core import LayerwiseError, analyse, progress, run, store
+from core import LayerwiseError, analyse, progress, run, store, stored_runs
 from core.corpora import hebrew
 from core.corpora.hebrew import Segment, Token
 from core.engine.checkpoints import MBERT, XLM_R
@@ -137,10 +137,18 @@ def test_fine_tuning_resumes_to_the_same_result(corpora, tiny, home, monkeypatch
 
 
 @pytest.mark.parametrize("model", [XLM_R, MBERT])
-def test_shipped_heads_analyse_a_sentence(real, model):
+def test_shipped_heads_score_a_sample_as_their_run_says(real, corpora, model):
+    gold = hebrew.treebank()["test"][::12]
     with store.fresh():
-        answer = analyse("השר נסע בבוקר לירושלים.", model=real(model))
-    segments = [[(s.form, s.pos) for s in token.segments] for token in answer.tokens]
-    assert segments[:2] == [[("ה", "DET"), ("שר", "NOUN")], [("נסע", "VERB")]]
-    assert segments[2] == [("ב", "ADP"), ("ה_", "DET"), ("בוקר", "NOUN")]
-    assert answer.entities == [("לירושלים", "GPE")]
+        answers = [analyse(" ".join(t.text for t in its), model=real(model)) for its in gold]
+    pairs = [(g, a.tokens) for g, a in zip(gold, answers, strict=True) if len(g) == len(a.tokens)]
+    (shipped,) = (r for r in stored_runs("tasks") if r.shipped and r.request.model == model)
+    expected = select(at_best_layer(shipped), condition="all", group="").set_index("metric")[
+        "value"
+    ]
+    for name, metric in (("seg_f1", metrics.segments), ("pos_f1", metrics.parts_of_speech)):
+        found = metrics.score(tally for pair in pairs for tally in metric(*pair))
+        assert found == pytest.approx(expected[name], abs=0.03)
+    words = [[[t._replace(segments=()) for t in side] for side in pair] for pair in pairs]
+    found = metrics.score(tally for pair in words for tally in metrics.nemo(*pair))
+    assert found == pytest.approx(expected["token_ner_f1"], abs=0.2)  # a few dozen mentions

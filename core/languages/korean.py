@@ -27,7 +27,7 @@ def _role(tag: str) -> str:
 def _kiwi() -> Any:
     from kiwipiepy import Kiwi
 
-    return Kiwi(num_workers=0)
+    return Kiwi(num_workers=1)
 
 
 def analyse(text: str) -> list[Morpheme]:
