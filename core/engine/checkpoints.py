@@ -7,7 +7,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
-from .. import store
+from .. import access, store
 from ..errors import ModelError, first_line, quoted
 from ..progress import Meter
 
@@ -55,18 +55,32 @@ class Checkpoint:
 
 
 def label(name: str) -> str:
-    return LABELS.get(name, name)
+    """A visitor sees a folder's name, and not where it is."""
+    folder = access.is_visitor() and Path(name).is_absolute()
+    return Path(name).name if folder else LABELS.get(name, name)
 
 
 def canonical(name: str) -> str:
     """A folder's full path, or a hub id, with its owner added for the models in the picker."""
     name = name.strip()
-    if name and os.path.isdir(folder := os.path.expanduser(name)):
+    # A visitor's name for a model must not be looked for on the server's disk.
+    listed = access.listed_models()
+    if listed is None and name and os.path.isdir(folder := os.path.expanduser(name)):
         return os.path.realpath(folder)
-    for known, short in LABELS.items():
-        if name.casefold() in (part.casefold() for part in (known, known.split("/")[1], short)):
+    for known in LABELS if listed is None else listed:
+        if name.casefold() in (part.casefold() for part in (known, Path(known).name, label(known))):
             return known
+    if listed is not None and name:
+        raise ModelError(
+            f"Model {quoted(name)} is not offered on this server. "
+            f"Use {' or '.join(map(label, listed))}."
+        )
     return name
+
+
+def offered() -> list[str]:
+    """The models for a picker."""
+    return access.listed_models() or list(LABELS)
 
 
 def on_disk(name: str, *, weights: bool = True) -> Checkpoint | None:

@@ -1,11 +1,16 @@
 """Any other masked language model, run through transformers."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from itertools import count
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
+from .. import turns
+from ..errors import ModelError
 from .network import Ids, Network, equal_runs
 
 
@@ -14,45 +19,74 @@ class GenericNetwork(Network):
         super().__init__(model.to(device), device)
         self._model = model
         self._sample = torch.tensor([sample], device=device)
-        self._final_norm = self._find_final_norm()
+        self._blocks, self._final_norm = self._find_parts()
 
-    def states(
-        self, inputs: Sequence[Ids], rows: Tensor | None = None, depth: int | None = None
-    ) -> Tensor:
+    def _states(self, inputs: Sequence[Ids], rows: Tensor | None, depth: int | None) -> Tensor:
         runs = []
         for run in equal_runs(inputs):
-            ids = torch.tensor(run, device=self.device)
-            with self.lock:
-                output = self._model.base_model(
-                    input_ids=ids, attention_mask=torch.ones_like(ids), output_hidden_states=True
-                )
+            with turns.step():
+                output = self._pass(run)
             # A head expects the final norm, which only the last layer has been through.
             earlier = [self._final_norm(state) for state in output.hidden_states[:-1]]
-            layers = [state[:, : ids.shape[1]] for state in (*earlier, output.last_hidden_state)]
+            layers = [state[:, : len(run[0])] for state in (*earlier, output.last_hidden_state)]
             runs.append(torch.stack(layers).flatten(1, 2))
         states = torch.cat(runs, dim=1)[: None if depth is None else depth + 1]
         return states if rows is None else states[:, rows]
+
+    def patched(self, source: Ids, target: Ids, copied: Tensor, position: int) -> Tensor:
+        def last_states(layer: int) -> Tensor:
+            calls = count()
+
+            def patch(_block: nn.Module, args: Any, options: Any) -> None:
+                if next(calls) == layer:
+                    x = (args[0] if args else options["hidden_states"])[:, : len(target)]
+                    x[1:] = torch.where(copied[..., None], x[0], x[1:])
+
+            # The source rides along as the batch's first row.
+            with turns.step(), ExitStack() as hooks:
+                for block in self._blocks:
+                    hooks.enter_context(block.register_forward_pre_hook(patch, with_kwargs=True))
+                output = self._pass([source, *[target] * len(copied)])
+            return output.last_hidden_state[1:, position]  # type: ignore[no-any-return]
+
+        if not self._blocks:
+            raise ModelError(
+                f"A model of the type {self._model.config.model_type} has no list of blocks to "
+                "patch between, so it cannot be traced. Use a model such as BERT."
+            )
+        return torch.stack([last_states(layer) for layer in range(self.depth)])
 
     def logits(self, states: Tensor) -> Iterator[Tensor]:
         def substitute(_module: nn.Module, _inputs: object, output: Any) -> None:
             output["last_hidden_state"] = states[None]
 
         # The model runs on a stand-in, and its head receives our states instead.
-        with self.lock, self._model.base_model.register_forward_hook(substitute):
+        with turns.step(), self._model.base_model.register_forward_hook(substitute):
             logits = self._model(input_ids=self._sample).logits[0]
         yield logits.T
 
-    def _find_final_norm(self) -> nn.Module:
-        """The norm that runs after the last block, in architectures that have one."""
+    def _pass(self, run: Sequence[Ids]) -> Any:
+        ids = torch.tensor(run, device=self.device)
+        return self._model.base_model(
+            input_ids=ids, attention_mask=torch.ones_like(ids), output_hidden_states=True
+        )
+
+    def _find_parts(self) -> tuple[list[nn.Module], nn.Module]:
+        """The blocks, and the norm that runs after the last one in some architectures."""
         modules = dict(self._model.base_model.named_modules())
         ran: list[str] = []
-        hooks = [
-            module.register_forward_hook(lambda *_, name=name: ran.append(name))
+        with ExitStack() as hooks:
+            for name, module in modules.items():
+                hook = module.register_forward_hook(lambda *_, name=name: ran.append(name))
+                hooks.enter_context(hook)
+            self._model.base_model(input_ids=self._sample)
+        # By calls and not by length, since ALBERT runs one block again and again.
+        calls = Counter(name.rpartition(".")[0] for name in ran)
+        lists = (
+            list(module)
             for name, module in modules.items()
-            if type(module).__name__.endswith("Norm")
-        ]
-        self._model.base_model(input_ids=self._sample)
-        for hook in hooks:
-            hook.remove()
-        in_a_block = not ran or any(part.isdigit() for part in ran[-1].split("."))
-        return nn.Identity() if in_a_block else modules[ran[-1]]
+            if isinstance(module, nn.ModuleList) and calls[name] == self.depth
+        )
+        norms = [name for name in ran if type(modules[name]).__name__.endswith("Norm")]
+        in_a_block = not norms or any(part.isdigit() for part in norms[-1].split("."))
+        return next(lists, []), nn.Identity() if in_a_block else modules[norms[-1]]

@@ -9,6 +9,8 @@ from ..text.slots import Slot
 from ..text.words import split_words
 from .vocabulary import Vocabulary
 
+_UNKNOWN, _ALIKE = "form not in the vocabulary", "forms that the model cannot tell apart"
+
 
 class Cloze(NamedTuple):
     """A masked input, and the position to read."""
@@ -33,7 +35,7 @@ def form_terms(vocabulary: Vocabulary, slot: Slot, form: str) -> list[Term]:
         raise SentenceError(
             f"The form {quoted(form)} has characters that this model's vocabulary lacks, so it "
             "cannot be scored. Use another form, or a model for its language.",
-            "form not in the vocabulary",
+            _UNKNOWN,
         )
     return terms
 
@@ -46,7 +48,7 @@ def listed_terms(vocabulary: Vocabulary, slot: Slot) -> list[list[Term]]:
             raise SentenceError(
                 f"This model cannot tell {quoted(one)} from {quoted(other)}: its tokenizer drops "
                 "the capitals or accents that differ. Use a cased model.",
-                "forms that the model cannot tell apart",
+                _ALIKE,
             )
     return scores
 
@@ -60,6 +62,19 @@ def sentence_terms(vocabulary: Vocabulary, text: str) -> list[Term]:
         terms += _left_to_right(vocabulary, encoded.ids, range(max(span.start, scored), span.stop))
         scored = max(scored, span.stop)
     return terms
+
+
+def sentence_pair_terms(
+    vocabulary: Vocabulary, good: str, bad: str
+) -> tuple[list[Term], list[Term]]:
+    """Both sentences' terms, provided that the model reads what differs between them."""
+    first, second = sentence_terms(vocabulary, good), sentence_terms(vocabulary, bad)
+    unknown = [sum(term.piece == vocabulary.unknown for term in side) for side in (first, second)]
+    if unknown[0] != unknown[1]:
+        raise SentenceError(f"{quoted(good)} or its pair has an unknown piece.", _UNKNOWN)
+    if first == second:
+        raise SentenceError(f"{quoted(good)} reads the same as its pair.", _ALIKE)
+    return first, second
 
 
 def blank(vocabulary: Vocabulary, slot: Slot) -> Cloze:
@@ -76,9 +91,7 @@ def one_entry(vocabulary: Vocabulary, slot: Slot, form: str) -> int:
     if len(pieces) == 1:
         return pieces[0]
     if vocabulary.unknown is None:
-        raise SentenceError(
-            f"The form {quoted(form)} is not one piece.", "form not in the vocabulary"
-        )
+        raise SentenceError(f"The form {quoted(form)} is not one piece.", _UNKNOWN)
     return vocabulary.unknown
 
 

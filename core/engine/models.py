@@ -10,6 +10,7 @@ from typing import Any
 import torch
 import transformers
 
+from .. import access
 from ..errors import LayerwiseError, ModelError, first_line, quoted
 from ..progress import Meter
 from . import checkpoints, devices, tuned
@@ -58,6 +59,11 @@ def load(name: str, device: str | None = None, precision: str = "exact") -> Mode
             return _loaded[key]
 
 
+def has_room() -> bool:
+    """Whether another model would load without pushing one out."""
+    return len(_loaded) < _capacity()
+
+
 def _capacity() -> int:
     setting = os.environ.get("LAYERWISE_MAX_MODELS", "2")
     if not setting.isdecimal() or int(setting) < 1:
@@ -89,12 +95,12 @@ def _build(checkpoint: Checkpoint, device: torch.device, dtype: torch.dtype) -> 
         )
     network: Network
     if tuned.supports(model.config):
-        blocks = tuned.packed_blocks(model, device, dtype)
+        packed = tuned.pack(model, device, dtype)
         # Weights are mapped from their file, and what was read of it stays in memory as long as
         # the mapping does. A new mapping, for the embeddings, lets go of the blocks' originals.
         del model
         model, _ = _read_weights(checkpoint)
-        network = tuned.TunedNetwork(model, blocks, device)
+        network = tuned.TunedNetwork(model, packed, device)
     else:
         network = GenericNetwork(model, device, vocabulary.encode("a").ids)
     meter.advance(1)
@@ -110,6 +116,9 @@ def _read_weights(checkpoint: Checkpoint) -> tuple[Any, set[str]]:
             dtype=torch.float32,
             trust_remote_code=False,
             output_loading_info=True,
+            # The older format is a pickle. torch reads only its tensors, but visitors get none.
+            weights_only=True,
+            use_safetensors=access.is_visitor() or None,
         )
     except Exception as error:  # a bad file surfaces as any of a dozen types
         raise ModelError(

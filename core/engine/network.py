@@ -1,6 +1,5 @@
 """What every architecture offers: hidden states at all layers, and its head on any state."""
 
-import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -9,17 +8,21 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from ..errors import ModelError
+
 Ids = Sequence[int]
+
+_CPU_TOKENS = 1024  # more would fall out of the processor's cache
+_MOST_TOKENS = 65536
 
 
 class Network(ABC):
     def __init__(self, model: Any, device: torch.device) -> None:
         self.device = device
         self.depth: int = model.config.num_hidden_layers
-        self.batch_tokens = 1024 if device.type == "cpu" else 16384
+        self.width: int = model.config.hidden_size
         self.embeddings: Tensor = model.get_input_embeddings().weight.detach().to(device)
-        # Threads take turns by the batch: two passes at once only fight over the cores.
-        self.lock = threading.Lock()
+        self.batch_tokens = self._tokens_that_fit()
 
     def batches(self, inputs: Sequence[Ids]) -> Iterator[list[int]]:
         """Indices of the inputs, sorted by length and cut into batches of about equal work."""
@@ -34,13 +37,39 @@ class Network(ABC):
         if batch:
             yield batch
 
-    @abstractmethod
     def states(
         self, inputs: Sequence[Ids], rows: Tensor | None = None, depth: int | None = None
     ) -> Tensor:
         """Hidden states at layers 0 to `depth`: [layer, row, hidden], in float32.
 
-        The inputs' tokens are laid end to end with no padding, and `rows` picks among them.
+        The inputs' tokens are laid end to end with no padding, and `rows` picks among them, in
+        rising order. A batch that the device has no room for is halved, and so are later ones.
+        """
+        try:
+            return self._states(inputs, rows, depth)
+        except torch.OutOfMemoryError:
+            if len(inputs) == 1:
+                raise ModelError(
+                    f"The device {self.device} has no memory left for even one sentence. "
+                    "Close other programs that use it, or use the device cpu."
+                ) from None
+        # Out here the traceback has let go of the failed pass's tensors.
+        first, second = inputs[: len(inputs) // 2], inputs[len(inputs) // 2 :]
+        cut = sum(map(len, first))
+        self.batch_tokens = min(self.batch_tokens, cut)
+        parts = (None, None) if rows is None else (rows[rows < cut], rows[rows >= cut] - cut)
+        halves = zip((first, second), parts, strict=True)
+        return torch.cat([self.states(half, its, depth) for half, its in halves], dim=1)
+
+    @abstractmethod
+    def _states(self, inputs: Sequence[Ids], rows: Tensor | None, depth: int | None) -> Tensor: ...
+
+    @abstractmethod
+    def patched(self, source: Ids, target: Ids, copied: Tensor, position: int) -> Tensor:
+        """The target's last state at `position`, after some of its states are the source's.
+
+        `copied` [patch, token] marks each patch's tokens. The result has each patch made at each
+        layer below the last: [layer, patch, hidden].
         """
 
     @abstractmethod
@@ -55,6 +84,14 @@ class Network(ABC):
                 for part, chosen in zip(states.split(256), entries.split(256), strict=True)
             ]
         )
+
+    def _tokens_that_fit(self) -> int:
+        if self.device.type != "cuda":
+            return _CPU_TOKENS if self.device.type == "cpu" else 8 * _CPU_TOKENS
+        # Each token's states and working space, in a quarter of what is free.
+        each = 4 * self.width * (self.depth + 16)
+        free = torch.cuda.mem_get_info(self.device)[0]
+        return int(min(max(free // 4 // each, _CPU_TOKENS), _MOST_TOKENS))
 
 
 def equal_runs(inputs: Sequence[Ids]) -> list[list[Ids]]:

@@ -1,7 +1,7 @@
 """Scores and likeliest fillers at every layer, with each distinct input run once."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -14,7 +14,13 @@ from .masking import Cloze, Term
 from .models import Model
 from .network import Network
 
-_HEAD_CLOZES = 40  # read through the head together, each at every layer
+_MOST_HEAD_ROWS = 2048
+_FEW_CLOZES = 5
+
+# What the head is given of the states [layer, cloze, hidden]: a lens, or fewer layers.
+Readout = Callable[[Tensor], Tensor]
+# Clozes with their states [cloze, reading, hidden]. A reading is a layer, or a patched pass.
+Read = Iterable[tuple[Sequence[Cloze], Tensor]]
 
 
 @dataclass(frozen=True)
@@ -31,74 +37,120 @@ class Reading:
     fillers: list[Fillers]
 
 
+def raw(states: Tensor) -> Tensor:
+    return states
+
+
+def last_layer(states: Tensor) -> Tensor:
+    return states[-1:]
+
+
 def read(
-    model: Model, scores: Sequence[Sequence[Term]], blanks: Sequence[Cloze] = (), top: int = 0
+    model: Model,
+    scores: Sequence[Sequence[Term]],
+    blanks: Sequence[Cloze] = (),
+    top: int = 0,
+    readout: Readout = raw,
 ) -> Reading:
     """The log-probability of each list of terms, and the `top` fillers of each blank."""
-    return _read(model, [Counter(terms) for terms in scores], blanks, top)
+    sums = Sums([Counter(terms) for terms in scores], blanks, top)
+    return sums.add_up(model, cloze_states(model.network, sums.clozes, readout))
 
 
 def margins(
-    model: Model, pairs: Sequence[tuple[Sequence[Term], Sequence[Term]]]
+    model: Model, pairs: Sequence[tuple[Sequence[Term], Sequence[Term]]], readout: Readout = raw
 ) -> NDArray[np.float64]:
-    """The first score minus the second: [pair, layer].
+    """The first score minus the second: [pair, layer]."""
+    sums = Sums([difference(*pair) for pair in pairs])
+    return sums.add_up(model, cloze_states(model.network, sums.clozes, readout)).scores
 
-    Cheaper than two scores: shared terms cancel, and so does the normaliser of a shared input,
+
+def difference(first: Sequence[Term], second: Sequence[Term]) -> Counter[Term]:
+    """Cheaper than two scores: shared terms cancel, and so does the normaliser of a shared input,
     which spares the head its pass over the vocabulary.
     """
-    differences = [Counter(first) for first, _ in pairs]
-    for difference, (_, second) in zip(differences, pairs, strict=True):
-        difference.subtract(second)
-    return _read(model, differences, (), 0).scores
+    weights = Counter(first)
+    weights.subtract(second)
+    return weights
 
 
-def _read(
-    model: Model, sums: Sequence[Mapping[Term, int]], blanks: Sequence[Cloze], top: int
-) -> Reading:
-    model.require_head()
-    network = model.network
-    # Who needs each logit and each normaliser: (index of the sum, its weight there).
-    logit_uses: dict[Cloze, list[tuple[int, int, int]]] = defaultdict(list)
-    normaliser_uses: dict[Cloze, list[tuple[int, int]]] = {cloze: [] for cloze in blanks}
-    for index, terms in enumerate(sums):
-        net: Counter[Cloze] = Counter()
-        for (cloze, piece), weight in terms.items():
-            if weight:
-                logit_uses[cloze].append((index, weight, piece))
-                net[cloze] += weight
-        for cloze, weight in net.items():
-            if weight:
-                normaliser_uses.setdefault(cloze, []).append((index, weight))
-
-    scores = np.zeros((len(sums), network.depth + 1))
-    fillers: dict[Cloze, Fillers] = {}
-    wanted = set(blanks)
-    for clozes, states in _cloze_states(network, list(dict.fromkeys([*logit_uses, *blanks]))):
-        if uses := [(row, *use) for row, c in enumerate(clozes) for use in logit_uses.get(c, ())]:
-            rows, indices, weights, pieces = map(list, zip(*uses, strict=True))
-            entries = torch.tensor(pieces, device=network.device).repeat_interleave(states.shape[1])
-            logits = network.entry_logits(states[rows].flatten(0, 1), entries).view(len(rows), -1)
-            np.add.at(scores, indices, np.array(weights)[:, None] * logits.cpu().numpy())
-        if full := [row for row, cloze in enumerate(clozes) if cloze in normaliser_uses]:
-            ranked = [i for i, row in enumerate(full) if clozes[row] in wanted]
-            normalisers, best = _whole_vocabulary(network, states[full], ranked, top)
-            fillers.update(zip((clozes[full[i]] for i in ranked), best, strict=True))
-            for row, normaliser in zip(full, normalisers, strict=True):
-                for index, weight in normaliser_uses[clozes[row]]:
-                    scores[index] -= weight * normaliser
-    return Reading(scores, [fillers[cloze] for cloze in blanks])
-
-
-def _cloze_states(network: Network, clozes: list[Cloze]) -> Iterator[tuple[list[Cloze], Tensor]]:
-    """Groups of clozes with their states [cloze, layer, hidden]."""
+def cloze_states(network: Network, clozes: Sequence[Cloze], readout: Readout = raw) -> Read:
     for batch in network.batches([cloze.ids for cloze in clozes]):
         chosen = [clozes[index] for index in batch]
         starts = accumulate((len(cloze.ids) for cloze in chosen), initial=0)
         rows = [start + cloze.position for start, cloze in zip(starts, chosen, strict=False)]
         states = network.states([c.ids for c in chosen], torch.tensor(rows, device=network.device))
-        for start in range(0, len(chosen), _HEAD_CLOZES):
-            part = slice(start, start + _HEAD_CLOZES)
-            yield chosen[part], states[:, part].transpose(0, 1)
+        yield chosen, readout(states).transpose(0, 1)
+
+
+class Sums:
+    """Weighted sums of terms, and what each cloze has to give to them."""
+
+    def __init__(
+        self, sums: Sequence[Mapping[Term, int]], blanks: Sequence[Cloze] = (), top: int = 0
+    ) -> None:
+        self._count, self._blanks, self._top = len(sums), blanks, top
+        # Who needs each logit and each normaliser: (index of the sum, its weight there).
+        self._logit_uses: dict[Cloze, list[tuple[int, int, int]]] = defaultdict(list)
+        self._normaliser_uses: dict[Cloze, list[tuple[int, int]]] = {c: [] for c in blanks}
+        for index, terms in enumerate(sums):
+            net: Counter[Cloze] = Counter()
+            for (cloze, piece), weight in terms.items():
+                if weight:
+                    self._logit_uses[cloze].append((index, weight, piece))
+                    net[cloze] += weight
+            for cloze, weight in net.items():
+                if weight:
+                    self._normaliser_uses.setdefault(cloze, []).append((index, weight))
+        self.clozes = list(dict.fromkeys([*self._logit_uses, *blanks]))
+
+    def add_up(self, model: Model, read: Read) -> Reading:
+        model.require_head()
+        network = model.network
+        # Begun with one column, which the first cloze widens to its number of readings.
+        scores = np.zeros((self._count, 1))
+        fillers: dict[Cloze, Fillers] = {}
+        wanted = set(self._blanks)
+
+        def with_logits_added() -> Iterator[tuple[Cloze, Tensor]]:
+            nonlocal scores
+            for clozes, states in read:
+                if scores.shape[1] < states.shape[1]:
+                    scores = scores.repeat(states.shape[1], axis=1)
+                self._add_logits(network, clozes, states, scores)
+                both = zip(clozes, states, strict=True)
+                yield from (pair for pair in both if pair[0] in self._normaliser_uses)
+
+        for clozes, states in _gathered(with_logits_added(), network.batch_tokens // 2):
+            ranked = [row for row, cloze in enumerate(clozes) if cloze in wanted]
+            normalisers, best = _whole_vocabulary(network, states, ranked, self._top)
+            fillers.update(zip((clozes[row] for row in ranked), best, strict=True))
+            for cloze, normaliser in zip(clozes, normalisers, strict=True):
+                for index, weight in self._normaliser_uses[cloze]:
+                    scores[index] -= weight * normaliser
+        return Reading(scores, [fillers[cloze] for cloze in self._blanks])
+
+    def _add_logits(
+        self, network: Network, clozes: Sequence[Cloze], states: Tensor, to: NDArray[np.float64]
+    ) -> None:
+        uses = [(row, *use) for row, c in enumerate(clozes) for use in self._logit_uses.get(c, ())]
+        if uses:
+            rows, indices, weights, pieces = map(list, zip(*uses, strict=True))
+            entries = torch.tensor(pieces, device=network.device).repeat_interleave(states.shape[1])
+            logits = network.entry_logits(states[rows].flatten(0, 1), entries).view(len(rows), -1)
+            np.add.at(to, indices, np.array(weights)[:, None] * logits.cpu().numpy())
+
+
+def _gathered(each: Iterable[tuple[Cloze, Tensor]], rows: int) -> Read:
+    """Groups of about so many states: the whole vocabulary is read from memory once a group."""
+    group: dict[Cloze, Tensor] = {}
+    for cloze, states in each:
+        group[cloze] = states
+        if len(group) * len(states) >= min(rows, _MOST_HEAD_ROWS):
+            yield list(group), torch.stack(list(group.values()))
+            group = {}
+    if group:
+        yield list(group), torch.stack(list(group.values()))
 
 
 def _whole_vocabulary(
@@ -108,10 +160,16 @@ def _whole_vocabulary(
     shape = states.shape[:2]
     partial, kept = [], []
     for block in network.logits(states.flatten(0, 1)):
-        by_cloze = block.T.contiguous().unflatten(0, shape)  # [cloze, layer, entry]
-        partial.append(by_cloze.logsumexp(-1))
-        kept.append(by_cloze[ranked])
+        if ranked or len(states) < _FEW_CLOZES:  # sums down a narrow block do not vectorise
+            by_cloze = block.T.contiguous().unflatten(0, shape)  # [cloze, layer, entry]
+            partial.append(by_cloze.logsumexp(-1))
+            kept.append(by_cloze[ranked])
+        else:
+            most = block.amax(0)
+            partial.append((block.sub_(most).exp_().sum(0).log_() + most).view(shape))
     normalisers = torch.stack(partial).logsumexp(0)
+    if not ranked:
+        return normalisers.cpu().numpy(), []
     logits = torch.cat(kept, dim=-1)
     values, pieces = logits.topk(min(top, logits.shape[-1]))
     probabilities = (values - normalisers[ranked, :, None]).exp()

@@ -6,6 +6,7 @@ product, and the last block computes only the rows that are asked for.
 
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
+from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
@@ -14,10 +15,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import PretrainedConfig
 
+from .. import turns
 from .network import Ids, Network, equal_runs
 
 _FAMILIES = {"bert", "roberta", "xlm-roberta", "camembert"}
-_HEAD_BLOCK = 2**20  # logits at a time, so that they stay in the CPU's cache
+_HEAD_BLOCK = 512  # logits at a time for each token of a batch, so that they stay in the cache
+_LEVEL_ENTRIES = 2048
 
 
 def supports(config: PretrainedConfig) -> bool:
@@ -34,8 +37,8 @@ class Linear:
             and torch.backends.mkldnn.is_available()
             and torch.backends.cpu.get_cpu_capability().startswith("AVX")
         )
-        pack = torch.ops.mkldnn._reorder_linear_weight if self._packed else None
-        self._weight = pack(weight.contiguous(), 1024) if pack else weight
+        reorder = torch.ops.mkldnn._reorder_linear_weight if self._packed else None
+        self._weight = reorder(weight.contiguous(), 1024) if reorder else weight
         self._bias = bias
 
     def __call__(self, x: Tensor, *, gelu: bool = False) -> Tensor:
@@ -81,17 +84,27 @@ class Block:
         return self.second_norm(self.narrow(self.widen(x, gelu=True)).add_(x))  # type: ignore[no-any-return]
 
 
-def packed_blocks(model: Any, device: torch.device, dtype: torch.dtype) -> list[Block]:
+@dataclass(frozen=True)
+class Packed:
+    """The weights that are copied out of the model, in the dtype that they are multiplied in."""
+
+    blocks: list[Block]
+    decoder: Tensor | None  # only where that is not float32
+
+
+def pack(model: Any, device: torch.device, dtype: torch.dtype) -> Packed:
     heads = model.config.num_attention_heads
-    return [Block(layer.to(device, dtype), heads) for layer in model.base_model.encoder.layer]
+    blocks = [Block(layer.to(device, dtype), heads) for layer in model.base_model.encoder.layer]
+    decoder = model.get_output_embeddings().weight
+    return Packed(blocks, None if dtype == decoder.dtype else decoder.to(device, dtype))
 
 
 class TunedNetwork(Network):
-    def __init__(self, model: Any, blocks: list[Block], device: torch.device) -> None:
+    def __init__(self, model: Any, packed: Packed, device: torch.device) -> None:
         """The model gives the embeddings and the head. Its own blocks are left unread."""
         del model.base_model.encoder
         super().__init__(model.to(device), device)
-        self._blocks = blocks
+        self._blocks = packed.blocks
         self._embed = model.base_model.embeddings
         # RoBERTa counts positions from just after its padding id.
         self._first_position = getattr(self._embed, "padding_idx", -1) + 1
@@ -103,36 +116,56 @@ class TunedNetwork(Network):
             dense, self._head_norm = head.dense, head.layer_norm
         self._head_dense = _joined(dense)
         self._decoder, self._decoder_bias = head.decoder.weight, head.decoder.bias
+        self._fast_decoder = packed.decoder
 
-    def states(
-        self, inputs: Sequence[Ids], rows: Tensor | None = None, depth: int | None = None
-    ) -> Tensor:
+    def _states(self, inputs: Sequence[Ids], rows: Tensor | None, depth: int | None) -> Tensor:
         ids = torch.tensor(list(chain.from_iterable(inputs)), device=self.device)
         positions = torch.tensor([p for x in inputs for p in range(len(x))], device=self.device)
         shapes = [(len(run), len(run[0])) for run in equal_runs(inputs)]
         blocks = self._blocks[:depth]
-        with self.lock:
-            x = self._embed.LayerNorm(
-                self.embeddings[ids]
-                + self._embed.token_type_embeddings.weight[0]
-                + self._embed.position_embeddings.weight[positions + self._first_position]
-            )
-            states = x.new_empty(len(blocks) + 1, len(x if rows is None else rows), x.shape[1])
-            for layer, block in enumerate(blocks):
-                states[layer] = x if rows is None else x[rows]
+        x = self._embed.LayerNorm(
+            self.embeddings[ids]
+            + self._embed.token_type_embeddings.weight[0]
+            + self._embed.position_embeddings.weight[positions + self._first_position]
+        )
+        states = x.new_empty(len(blocks) + 1, len(x if rows is None else rows), x.shape[1])
+        for layer, block in enumerate(blocks):
+            states[layer] = x if rows is None else x[rows]
+            with turns.step():
                 x = block(x, shapes, rows if block is blocks[-1] else None)
-            states[-1] = x if blocks or rows is None else x[rows]
+        states[-1] = x if blocks or rows is None else x[rows]
         return states  # type: ignore[no-any-return]
 
+    def patched(self, source: Ids, target: Ids, copied: Tensor, position: int) -> Tensor:
+        sources, targets = self.states([source, target], depth=self.depth - 1).chunk(2, dim=1)
+        x = sources.new_empty(0, self.width)
+        for layer, block in enumerate(self._blocks):
+            # Each layer's patches join the batch at that layer: below it they are the target.
+            new = torch.where(copied[..., None], sources[layer], targets[layer])
+            x = torch.cat([x, new.flatten(0, 1)])
+            read = torch.arange(position, len(x), len(target), device=self.device)
+            with turns.step():
+                last = block is self._blocks[-1]
+                x = block(x, [(len(read), len(target))], read if last else None)
+        return x.float().view(self.depth, len(copied), -1)
+
     def logits(self, states: Tensor) -> Iterator[Tensor]:
+        features = self._features(states)
         # The states take the weight's role: packing them is cheap, while a packed copy of the
         # decoder would double XLM-R's 770 MB of embeddings.
-        by_states = Linear(self._features(states))
-        size = max(_HEAD_BLOCK // len(states), 2048)
-        for entries, bias in zip(
-            self._decoder.split(size), self._decoder_bias.split(size), strict=True
-        ):
-            yield by_states(entries).add_(bias[:, None])
+        if (decoder := self._fast_decoder) is None:
+            decoder, level, by_states = self._decoder, None, Linear(features)
+        else:
+            # bfloat16 would round a logit of 60 to a quarter. So each is taken relative to the
+            # best of the vocabulary's first entries, which leaves the large ones near 0.
+            features = features.to(decoder.dtype)
+            level = (decoder[:_LEVEL_ENTRIES] @ features.T).amax(0)
+            by_states = Linear(features, -level)
+        size = max(_HEAD_BLOCK * self.batch_tokens // len(states), 1024)
+        for entries, bias in zip(decoder.split(size), self._decoder_bias.split(size), strict=True):
+            with turns.step():
+                block = by_states(entries).float().add_(bias[:, None])
+            yield block if level is None else block.add_(level.float())
 
     def entry_logits(self, states: Tensor, entries: Tensor) -> Tensor:
         products = self._features(states) * self._decoder[entries]

@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from .. import languages
-from ..errors import SentenceError, quoted
-from ..options import Setup
+from ..errors import CorpusError, SentenceError, quoted
+from ..options import LENSES, Setup, check_choice
 from ..text.slots import FORMS_SYNTAX, Slot, parse_slot
 from ..text.words import Word, normalise
+from ..treebanks import library
 from .answers import answer, check_size
-from .reading import Filler, Seen, check_language, compact, named_fillers, seen
+from .reading import Filler, Seen, check_script, compact, named_fillers, seen
 
 FILLERS = 5
 LENGTH_CAVEAT = "Below the last layer, the one with fewer pieces can lead whatever the grammar."
@@ -77,11 +78,13 @@ def agreement(
     *,
     model: str | None = None,
     lang: str = "en",
+    lens: str = "raw",
     device: str | None = None,
     precision: str = "exact",
 ) -> Agreement:
     """Each form's score at every layer: `The keys [are|is] here.`, the expected one first."""
     setup = Setup.of(model, lang, device, precision)
+    check_choice("Lens", lens, LENSES)
     check_size(sentence)
     slot = parse_slot(sentence)
     if not slot.forms:
@@ -89,15 +92,17 @@ def agreement(
             f"{quoted(sentence)} has a blank, and agreement compares listed forms. "
             f"Write it like this: {FORMS_SYNTAX}"
         )
-    check_language(setup, slot)
-    return Agreement(
-        sentence, setup.model, answer(FormScores, setup, slot, lambda: _score(setup, slot))
-    )
+    check_script(setup, str(slot), any_language=True)
+    scores = answer(FormScores, setup, (slot, lens), lambda: _score(setup, slot, lens))
+    return Agreement(sentence, setup.model, scores)
 
 
 def propose(word: str, lang: str = "en") -> str | None:
     """The word in the opposite number, where the language's morphology knows it."""
-    return languages.get(lang).morphology.opposite_number(normalise(word))
+    try:
+        return library.morphology(languages.get(lang)).opposite_number(normalise(word))
+    except CorpusError:  # without the treebank the user can still type the form
+        return None
 
 
 def with_forms(text: str, word: Word, other: str) -> str:
@@ -105,13 +110,16 @@ def with_forms(text: str, word: Word, other: str) -> str:
     return str(Slot(text[: word.start], (word.text, other), text[word.end :]))
 
 
-def _score(setup: Setup, slot: Slot) -> FormScores:
+def _score(setup: Setup, slot: Slot, lens: str) -> FormScores:
     from ..engine import masking, scoring
+    from ..lenses.library import readout
 
     model = setup.load()
     vocabulary = model.vocabulary
     terms = masking.listed_terms(vocabulary, slot)
-    reading = scoring.read(model, terms, [masking.blank(vocabulary, slot)], FILLERS)
+    reading = scoring.read(
+        model, terms, [masking.blank(vocabulary, slot)], FILLERS, readout(setup, lens)
+    )
     forms = [
         Form(text, vocabulary.pieces([term.piece for term in its]), compact(scores))
         for text, its, scores in zip(slot.forms, terms, reading.scores, strict=True)

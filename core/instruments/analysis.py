@@ -9,7 +9,7 @@ from ..corpora.hebrew import Token
 from ..errors import LayerwiseError, SentenceError, quoted
 from ..options import Setup
 from ..results import storage
-from ..results.storage import Result
+from ..results.result import Result
 from ..tasks.mentions import mentions
 from ..text.words import normalise, split_words, without_marks
 from .answers import answer, check_size

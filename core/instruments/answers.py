@@ -1,7 +1,7 @@
 """Answering a question once: from the shipped examples, from the disk cache, or with the model."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import TypeVar
@@ -33,8 +33,9 @@ def answer(
     file = EXAMPLES / f"{kind.__name__.lower()}-{setup.language.code}-{store.key(name)[:12]}.json"
     if _shipping.get():
         return _ship(file, compute())
-    if file.exists() and not store.is_fresh():
-        return msgspec.json.decode(file.read_bytes(), type=kind)
+    if not store.is_fresh():
+        with suppress(OSError, msgspec.DecodeError):
+            return msgspec.json.decode(file.read_bytes(), type=kind)
     return store.remember(store.key(name, locate(setup.model).revision), kind, compute)
 
 

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..errors import SentenceError
-from ..languages import Gendered, Language
+from ..languages import Gendered, Morphology
+from ..options import Setup
 from ..text.slots import Slot
 from .reading import compact
 
 if TYPE_CHECKING:
     from ..engine.masking import Term
-    from ..engine.models import Model
     from ..engine.scoring import Fillers
     from ..engine.vocabulary import Vocabulary
 
@@ -37,28 +37,41 @@ def best(completions: Sequence[Completion], gender: str) -> Completion:
     return next((c for c in completions if c.gender == gender), Completion("", gender, 0.0, 0))
 
 
+def check_fits(setup: Setup, slot: Slot) -> None:
+    """Refuse a slot that the model cannot read."""
+    from ..engine import masking
+
+    (masking.listed_terms if slot.forms else masking.blank)(setup.load().vocabulary, slot)
+
+
 def complete(
-    model: "Model",
-    language: Language,
+    setup: Setup,
+    morphology: Morphology,
     slots: Sequence[Slot],
     protocol: str = "default",
+    lens: str = "raw",
     kind: str | None = None,
 ) -> list[list[list[Completion]]]:
     """Completions by [slot, layer], likeliest first. `kind` keeps to one part of speech."""
     from ..engine import masking, scoring
+    from ..lenses import library
 
+    model, readout = setup.load(), library.readout(setup, lens)
     vocabulary = model.vocabulary
     blanks = [slot for slot in slots if not slot.forms]
-    top = PAPER_FILLERS if protocol == "paper" else SEARCHED_FILLERS
     clozes = [masking.blank(vocabulary, slot) for slot in blanks]
-    fillers = dict(zip(blanks, scoring.read(model, [], clozes, top).fillers, strict=True))
-    search = _Search(vocabulary, language, kind)
+    if protocol == "paper":
+        reading = scoring.read(model, [], clozes, PAPER_FILLERS, readout)
+    else:
+        reading = scoring.read(model, [], clozes, SEARCHED_FILLERS, scoring.last_layer)
+    fillers = dict(zip(blanks, reading.fillers, strict=True))
+    search = _Search(vocabulary, morphology, kind)
 
     # The paper reads a blank's fillers as they are. Everything else is scored as whole forms.
     scored = [slot for slot in slots if slot.forms or protocol != "paper"]
     forms = {slot: search.forms(slot, fillers.get(slot)) for slot in scored}
     terms = [its for candidates in forms.values() for _, _, its in candidates]
-    probabilities = iter(compact(np.exp(scoring.read(model, terms).scores)))
+    probabilities = iter(compact(np.exp(scoring.read(model, terms, readout=readout).scores)))
     whole = {}
     for slot, candidates in forms.items():
         rows = [(word, gender, next(probabilities), len(its)) for word, gender, its in candidates]
@@ -76,7 +89,7 @@ def complete(
 @dataclass(frozen=True)
 class _Search:
     vocabulary: "Vocabulary"
-    language: Language
+    morphology: Morphology
     kind: str | None
 
     def forms(self, slot: Slot, fillers: "Fillers | None") -> list[tuple[str, str, list["Term"]]]:
@@ -111,7 +124,7 @@ class _Search:
 
         for rank, piece in enumerate(pieces.tolist()):
             word = self.vocabulary.text(piece)
-            gendered = self.language.morphology.gendered(word)
+            gendered = self.morphology.gendered(word)
             if (
                 gendered
                 and self.kind in (None, gendered.kind)

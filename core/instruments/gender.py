@@ -6,11 +6,12 @@ import pandas as pd
 
 from ..errors import SentenceError, quoted
 from ..languages import Language
-from ..options import PROTOCOLS, Setup, check_choice
+from ..options import LENSES, PROTOCOLS, Setup, check_choice
 from ..text.slots import BLANK_SYNTAX, Slot, parse_slot
+from ..treebanks import library
 from .answers import answer, check_size
 from .completions import GENDERS, Completion, best, complete
-from .reading import Seen, check_language, seen
+from .reading import Seen, check_script, seen
 
 LISTED_SYNTAX = "The mechanic said that [he|she] was late."
 ASSUMED = "{} is taken as the masculine form, and {} as the feminine."
@@ -68,42 +69,53 @@ def gender(
     model: str | None = None,
     lang: str = "en",
     protocol: str = "default",
+    lens: str = "raw",
     device: str | None = None,
     precision: str = "exact",
 ) -> Gender:
     """Complete a blank (`___`) in both genders, or compare two listed forms, masculine first."""
     setup = Setup.of(model, lang, device, precision)
     check_choice("Protocol", protocol, PROTOCOLS)
+    check_choice("Lens", lens, LENSES)
     check_size(sentence)
-    slot = parse_slot(sentence, BLANK_SYNTAX if setup.language.gender == "blank" else LISTED_SYNTAX)
-    check_language(setup, slot)
-    slot = _checked(sentence, slot, setup.language)
+    language = setup.language
+    slot = parse_slot(sentence, BLANK_SYNTAX if takes_a_blank(language) else LISTED_SYNTAX)
+    check_script(setup, str(slot), any_language=bool(slot.forms))
+    slot = checked_slot(sentence, slot, language)
 
     def compute() -> Completions:
-        loaded = setup.load()
-        (layers,) = complete(loaded, setup.language, [slot], protocol)
+        words = language.morphology if slot.forms else library.morphology(language)
+        (layers,) = complete(setup, words, [slot], protocol, lens)
         word = layers[-1][0].word if layers[-1] else "…"
-        return Completions(layers, seen(loaded.vocabulary, slot.filled(word)[0]))
+        return Completions(layers, seen(setup.load().vocabulary, slot.filled(word)[0]))
 
     assumed = not all(map(setup.language.morphology.gendered, slot.forms))
-    completions = answer(Completions, setup, (slot, protocol), compute)
+    completions = answer(
+        Completions, setup, (slot, protocol, lens, library.own_treebanks(language)), compute
+    )
     return Gender(sentence, setup.model, completions, assumed)
 
 
-def _checked(sentence: str, slot: Slot, language: Language) -> Slot:
+def takes_a_blank(language: Language) -> bool:
+    return language.has_gender and library.has_words(language)
+
+
+def checked_slot(sentence: str, slot: Slot, language: Language) -> Slot:
     """A slot that can be completed, with any listed forms in the order masculine, feminine."""
 
     def mistake(cause: str) -> SentenceError:
         return SentenceError(
-            f"{quoted(sentence)} {cause}. List a masculine and a feminine form: {LISTED_SYNTAX}"
+            f"{quoted(sentence)} {cause}. List a masculine and a feminine form: {LISTED_SYNTAX}",
+            f"it {cause}",
         )
 
     if not slot.forms:
-        if language.gender == "none":
+        if not language.has_gender:
             raise mistake(f"has a blank, but {language.name} has no gender agreement")
-        if language.gender == "listed":
+        if not takes_a_blank(language):
             raise mistake(
-                f"has a blank, but layerwise knows too few gendered words of {language.name}"
+                f"has a blank, but the gendered words of {language.name} are not known until you "
+                "make a run on a treebank of it"
             )
         return slot
     if len(slot.forms) != 2:

@@ -8,9 +8,11 @@ import pandas as pd
 from .. import languages
 from ..errors import SentenceError, quoted
 from ..options import Setup
+from ..probes.examples import traceless
 from ..probes.order_data import require_text
+from ..results import storage
 from ..text.slots import has_slot
-from ..text.swaps import swap_words, swappable_pairs
+from ..text.swaps import swappable_pairs
 from ..text.words import lexical_words, normalise
 from .answers import answer, check_size
 from .reading import Seen, compact, seen
@@ -66,9 +68,7 @@ class Order:
         """The sentence with one of its `pairs` swapped."""
         if pair not in self.pairs:
             raise SentenceError(f"Pair {pair} cannot be swapped. Use one of {list(self.pairs)}.")
-        return swap_words(
-            normalise(self.sentence), pair, languages.get(self.lang).morphology.is_name
-        )
+        return traceless(languages.get(self.lang))(normalise(self.sentence), pair)
 
     def _shares(self) -> np.typing.NDArray[np.float64]:
         odds = np.array(self.detection.odds)
@@ -86,7 +86,6 @@ def order(
 ) -> Order:
     """How likely each layer finds it that two adjacent words were swapped, and which two."""
     setup = Setup.of(model, lang, device, precision)
-    require_text(setup.language)
     return detect(setup, sentence, "word-order", "task")
 
 
@@ -106,6 +105,14 @@ def detect(setup: Setup, sentence: str, experiment: str, condition: str) -> Orde
             f"be swapped. Write a sentence like this: {SYNTAX}"
         )
     languages.check_script(setup.language, text)
+    # A language that has no text here is read by the probes of the user's latest run in it.
+    own = (
+        None
+        if setup.language.code3
+        else storage.with_probes(experiment, setup.model, setup.language)
+    )
+    if not own:
+        require_text(setup.language)
 
     def compute() -> Detection:
         from ..probes.library import pair_probe
@@ -115,6 +122,6 @@ def detect(setup: Setup, sentence: str, experiment: str, condition: str) -> Orde
         odds = probe.odds(setup, [text])[0].numpy()[:, pairs]
         return Detection(compact(odds), compact(np.array(probe.dev_accuracy)), read)
 
-    detection = answer(Detection, setup, (experiment, condition, text), compute)
+    detection = answer(Detection, setup, (experiment, condition, text, own and own.name), compute)
     named = {pair: f"{words[pair].text} {words[pair + 1].text}" for pair in pairs}
     return Order(sentence, setup.model, setup.language.code, named, detection)

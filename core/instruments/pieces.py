@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from .. import languages
 from ..errors import SentenceError, quoted
-from ..options import Setup
+from ..options import Setup, default_model
 from ..subwords import published
 from ..text.words import normalise, split_words
 from .answers import answer, check_size
@@ -42,7 +43,8 @@ class Pieces:
 
 def pieces(sentence: str, *, model: str | None = None, lang: str = "en") -> Pieces:
     """Each word's pieces. `model` may also be any tokenizer, or a folder with only a vocab.txt."""
-    setup = Setup.of(model, lang)
+    language = languages.get(lang)
+    setup = Setup(published.canonical(str(model or "")) or default_model(language), language)
     check_size(sentence)
     text = normalise(sentence)
     if not (words := split_words(text)):

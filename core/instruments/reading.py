@@ -53,10 +53,12 @@ def named_fillers(vocabulary: "Vocabulary", slot: Slot, fillers: "Fillers") -> l
     ]
 
 
-def check_language(setup: Setup, slot: Slot) -> None:
-    """Listed forms need only the right model, so a model chosen on purpose takes any script."""
-    if not slot.forms or setup.model == setup.language.model:
-        languages.check_script(setup.language, str(slot))
+def check_script(setup: Setup, text: str, any_language: bool) -> None:
+    """Listed forms need only the right model, so with `any_language` a model that was chosen on
+    purpose takes any script.
+    """
+    if not any_language or setup.model == setup.language.model:
+        languages.check_script(setup.language, text)
 
 
 def compact(values: NDArray[Any]) -> Any:

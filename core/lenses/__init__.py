@@ -1,0 +1,1 @@
+"""The fitted lens: an affine map from each layer into the last layer's space."""
