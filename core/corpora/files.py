@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -63,6 +64,25 @@ def locate(name: str) -> Path:
     return path
 
 
+def folder() -> Path:
+    return paths.user_cache() / "corpora"
+
+
+def keep(name: str) -> Path:
+    """The file among the downloads, even if it came from a mirror that may go away."""
+    source, target = locate(name), folder() / name
+    if source.resolve() != target.resolve():
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, target)
+        except OSError as error:
+            raise CorpusError(
+                f"Corpus file {name} cannot be kept in {folder()} ({error.strerror}). "
+                "Free some space, or set LAYERWISE_HOME to a writable folder."
+            ) from error
+    return target
+
+
 def read_text(name: str) -> str:
     return locate(name).read_bytes().decode("utf-8-sig")
 
@@ -90,7 +110,7 @@ def _download(name: str, pin: Pin) -> Path:
     import pooch
 
     pooch.get_logger().setLevel("ERROR")
-    target = paths.user_cache() / "corpora" / name
+    target = folder() / name
     meter = Meter(f"Downloading {target.name}", 0 if target.exists() else 1)
     try:
         pooch.retrieve(f"{HOST}/{pin.location}", f"sha256:{pin.sha256}", target.name, target.parent)

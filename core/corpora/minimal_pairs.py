@@ -3,15 +3,20 @@
 import csv
 import io
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+from typing import Any
 
-from ..errors import LayerwiseError, quoted
+from ..errors import NoDataError, quoted
 from ..languages import Language
+from ..sampling import item_ids
 from ..text.slots import Slot, slot_between
 from ..text.words import normalise
+from ..treebanks import trees
+from ..treebanks.agreement import LEAST_DISTANCE, TARGETS, number_items
 from . import files
+from .sentences import treebank_pattern
 
 _GULORDAVA = "facebookresearch/colorlessgreenRNNs/data/agreement"
 _PARTS_OF_SPEECH = {"VERB": "verb", "NOUN": "noun", "ADJ": "adjective"}
@@ -28,22 +33,61 @@ class Pair:
     bad: str
     slot: Slot | None  # the two as forms, where they differ in one stretch of words
     groups: Mapping[str, str]
+    notes: Mapping[str, object] = field(default_factory=dict)  # where in a treebank it came from
+
+    @classmethod
+    def of_forms(cls, id_: str, unit: str, condition: str, slot: Slot, *about: Any) -> "Pair":
+        good, bad = (slot.filled(form)[0] for form in slot.forms)
+        return cls(id_, unit, condition, good, bad, slot, *about)
 
 
 def available(language: Language) -> list[str]:
     names = ["gulordava"] if files.find(f"{_GULORDAVA}/{language.name}/*") else []
-    return names + {"en": ["blimp"], "ru": ["rublimp"]}.get(language.code, [])
+    names += {"en": ["blimp"], "ru": ["rublimp"]}.get(language.code, [])
+    return names + ["ud"] * bool(files.find(treebank_pattern(language)))
 
 
-def read(dataset: str, language: Language, protocol: str = "default") -> list[Pair]:
+def read(dataset: str | None, language: Language, protocol: str = "default") -> list[Pair]:
     if dataset not in (names := available(language)):
-        remedy = f"Use {' or '.join(names)}." if names else "Use the language en, ru, he or it."
-        raise LayerwiseError(
-            f"There is no agreement set {quoted(dataset)} for {language.name}. {remedy}"
+        remedy = f"Use {' or '.join(names)}, or give" if names else "Give"
+        raise NoDataError(
+            f"There is no agreement set{f' {quoted(dataset)}' * bool(dataset)} for "
+            f"{language.name}. {remedy} it your own pairs or a treebank with --data."
         )
+    if dataset == "ud":
+        return from_trees(trees.read(treebank_pattern(language)), f"The {language.name} treebank")
     if dataset == "gulordava":
         return _gulordava(language, as_published=protocol == "paper")
     return _blimp() if dataset == "blimp" else _rublimp()
+
+
+def from_trees(parsed: Sequence[trees.Tree], called: str) -> list[Pair]:
+    found = list(number_items(parsed))
+    if not found:
+        raise NoDataError(
+            f"{called} has no verb or adjective that agrees in number with a word "
+            f"{LEAST_DISTANCE} or more tokens away, and that occurs in the other number too. "
+            "Use a larger treebank with lemmas and Number features, or your own pairs."
+        )
+    ids = item_ids(str(slot) for _, slot in found)
+    units: dict[str, str] = {}
+    pairs = []
+    for id_, (link, slot) in zip(ids, found, strict=True):
+        groups = {
+            "distance": _distance(link.distance),
+            "target": TARGETS[link.target.pos],
+            "construction": link.construction,
+            "attractor": "yes" if link.has_attractor else "no",
+            "number": "singular" if link.cue.features["Number"] == "Sing" else "plural",
+        }
+        unit = units.setdefault(link.tree.text, id_)
+        notes = {"line": link.tree.line, "cue": link.tree.surface(link.cue)}
+        pairs.append(Pair.of_forms(id_, unit, "all", slot, groups, notes))
+    return pairs
+
+
+def _distance(tokens: int) -> str:
+    return str(tokens) if tokens < _FAR else f"{_FAR}+"
 
 
 def _gulordava(language: Language, as_published: bool) -> list[Pair]:
@@ -65,15 +109,13 @@ def _gulordava(language: Language, as_published: bool) -> list[Pair]:
             (normalise(good[-1]), normalise(bad[-1])),
             "".join(f" {normalise(token)}" for token in rest),
         )
-        distance = place - int(cue)
         groups = {
-            "distance": str(distance) if distance < _FAR else f"{_FAR}+",
+            "distance": _distance(place - int(cue)),
             "target": _PARTS_OF_SPEECH[part],
             "construction": pattern.split("!")[1].replace("_", " "),
         }
         condition = "original" if variant == "0" else "nonce"
-        sentences = slot.filled(slot.forms[0])[0], slot.filled(slot.forms[1])[0]
-        pairs.append(Pair(f"{source}.{variant}", source, condition, *sentences, slot, groups))
+        pairs.append(Pair.of_forms(f"{source}.{variant}", source, condition, slot, groups))
     return pairs
 
 

@@ -21,7 +21,7 @@ class Sentence(NamedTuple):
 
 def read(corpus: str, language: Language) -> list[Sentence]:
     """A corpus in one language, or nothing if it does not have that language."""
-    return _READERS[corpus](language)
+    return _READERS[corpus](language) if language.code3 else []
 
 
 def _lines(corpus: str, pattern: str) -> list[Sentence]:
@@ -61,11 +61,15 @@ def pud_pattern(language: Language) -> str:
     return f"UniversalDependencies/*-PUD/{language.code}_*.conllu"
 
 
+def treebank_pattern(language: Language) -> str:
+    return f"UniversalDependencies/*/{language.code}_*.conllu"
+
+
 _READERS: dict[str, Callable[[Language], list[Sentence]]] = {
     "ntrex": _ntrex,
     "tatoeba": _tatoeba,
     "wmt": lambda language: _lines("wmt", f"{_OPUS}/eng-rus/newstest*.{language.code3}"),
     "flores": lambda language: _lines("flores", f"{_OPUS}/flores*/{language.code3}.devtest"),
     "pud": lambda language: _treebanks("pud", pud_pattern(language)),
-    "ud": lambda language: _treebanks("ud", f"UniversalDependencies/*/{language.code}_*.conllu"),
+    "ud": lambda language: _treebanks("ud", treebank_pattern(language)),
 }

@@ -1,21 +1,22 @@
 """Experiments over whole corpora. Each is one module, of the shape that `base` describes."""
 
-import platform
+import os
 from datetime import UTC, datetime
-from importlib import import_module, metadata
+from importlib import import_module
+from itertools import islice
 
-from .. import store
+from .. import store, userdata
 from ..corpora import files
 from ..errors import LayerwiseError, quoted
-from ..options import PROTOCOLS, Setup, check_choice
+from ..instruments.reading import check_script
+from ..options import Setup
 from ..results import storage, table
-from ..results.record import EXPERIMENTS, SCORINGS, Record, Request
-from ..results.storage import Result
+from ..results.record import TRAINED_VOCABULARIES, Record, Request, versions
+from ..results.result import Result
 from ..sampling import SEED
+from ..userdata import Data
 from .base import Measurement
-
-_LANGUAGES = {"head-direction": "ru", "splits": "he", "tasks": "he"}  # where not English
-_LIBRARIES = ("layerwise", "torch", "transformers", "tokenizers", "pymorphy3", "kiwipiepy")
+from .requests import check, request_for
 
 
 def run(
@@ -23,85 +24,89 @@ def run(
     *,
     model: str | None = None,
     lang: str | None = None,
+    data: str | os.PathLike[str] | None = None,
     protocol: str = "default",
+    lens: str = "raw",
     dataset: str | None = None,
     scoring: str = "form",
+    last_layer: bool = False,
     limit: int | None = None,
     finetune: bool = False,
     fresh: bool = False,
     device: str | None = None,
     precision: str = "exact",
 ) -> Result:
-    """Run an experiment, and keep the result among the user's runs.
+    """Run an experiment on its own test sets or on the file `data`, and keep the result.
 
     An interrupted run goes on from where it was, unless `fresh`, which reads no cache.
     """
-    setup = Setup.of(model, lang or _LANGUAGES.get(experiment, "en"), device, precision)
-    dataset = dataset or ("gulordava" if experiment == "agreement" else None)
-    request = Request(
-        experiment,
-        setup.model,
-        setup.language.code,
-        protocol,
-        dataset,
-        scoring,
-        precision,
-        limit,
-        finetune,
-    )
+    own = None if data is None else userdata.load(data)
+    request = request_for(
+        experiment, model, lang, data=own and own.name, protocol=protocol, lens=lens,
+        dataset=dataset, scoring=scoring, last_layer=last_layer, limit=limit, finetune=finetune,
+        precision=precision,
+    )  # fmt: skip
     with store.fresh(fresh):
-        return carry_out(request, device)
+        return carry_out(request, own, device)
 
 
-def carry_out(request: Request, device: str | None = None, *, ship: bool = False) -> Result:
-    _check(request)
-    setup = Setup.of(request.model, request.lang, device, request.precision)
+def carry_out(request: Request, data: Data | None = None, device: str | None = None) -> Result:
+    storage.check_writable()
+    return storage.save(compute(request, data, device))
+
+
+def compute(
+    request: Request, data: Data | None = None, device: str | None = None
+) -> storage.Finished:
+    check(request)
+    setup = _setup(request, device)
+    if data:
+        check_data(request, data)
     module = import_module(f".{request.experiment.replace('-', '_')}", __name__)
     with files.recording() as checksums:
-        measured: Measurement = module.measure(request, setup)
+        measured: Measurement = module.measure(request, setup, data)
     if not measured.scores:
         reasons = {reason for counts in measured.skipped.values() for reason in counts}
         raise LayerwiseError(
             f"Model {quoted(request.model)} could score no item ({'; '.join(sorted(reasons))}). "
-            f"Use a model for {setup.language.name}, or a higher limit."
+            f"Check the sentences, or use a model for {setup.language.name} or a higher limit."
         )
     record = Record(
         request,
         finished=datetime.now(UTC).isoformat(timespec="seconds"),
         revision=measured.revision or setup.identity()[1],
-        checksums=checksums,
+        checksums=checksums | ({data.name: data.checksum} if data else {}),
         seed=SEED,
-        versions=_versions(),
-        settings=measured.settings,
+        versions=versions(),
+        settings=measured.settings | ({"data read as": data.read_as} if data else {}),
         skipped={name: dict(counts) for name, counts in measured.skipped.items()},
         best_layers=measured.best_layers,
         facts=measured.facts,
     )
-    rows = table.summarise(request, measured.scores)
-    return storage.save(record, rows, table.itemise(measured.items), measured.weights, ship=ship)
-
-
-def _check(request: Request) -> None:
-    check_choice("Experiment", request.experiment, EXPERIMENTS)
-    check_choice("Protocol", request.protocol, PROTOCOLS)
-    check_choice("Scoring", request.scoring, SCORINGS)
-    if request.limit is not None and request.limit < 1:
-        raise LayerwiseError(f"The limit {request.limit} leaves nothing to run. Use 1 or more.")
-    if request.experiment != "agreement" and (request.dataset or request.scoring != "form"):
-        raise LayerwiseError(
-            f"{request.experiment} has no choice of data set or scoring, which are options of "
-            "agreement. Leave them out."
+    tables = {
+        "table": table.summarise(request, measured.scores),
+        "items": table.itemise(measured.items),
+    }
+    rows = data.frame() if data and measured.rows is None else measured.rows
+    if rows is not None:
+        reasons_by_row = [measured.left_out.get(item, "") for item in rows["item"]]
+        tables["rows"] = rows.rename(columns={"skipped": "skipped_yours"}).assign(
+            skipped=reasons_by_row
         )
-    if request.finetune and request.experiment != "tasks":
-        raise LayerwiseError(f"{request.experiment} trains no model. Use --finetune with tasks.")
-    if request.protocol != "default" and request.experiment in ("splits", "tasks"):
-        raise LayerwiseError(
-            f"{request.experiment} has one protocol. Leave it out; the paper's way with tasks is "
-            "--finetune."
-        )
+    return storage.Finished(record, tables, measured.weights, data.raw if data else None)
 
 
-def _versions() -> dict[str, str]:
-    installed = {package.name: package.version for package in metadata.distributions()}
-    versions = {name: installed[name] for name in _LIBRARIES if name in installed}
-    return {"python": platform.python_version(), **versions}
+def check_data(request: Request, data: Data) -> None:
+    """Refuse a file that does not suit the experiment, or is plainly in another language."""
+    data.require(request.experiment)
+    opening = " ".join(islice(data.sentences().values(), 50))
+    check_script(_setup(request), opening, request.experiment in ("agreement", "splits"))
+
+
+def _setup(request: Request, device: str | None = None) -> Setup:
+    model = (
+        None
+        if request.model == TRAINED_VOCABULARIES and request.experiment == "splits"
+        else request.model
+    )
+    return Setup.of(model, request.lang, device, request.precision)

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from ..corpora import minimal_pairs
@@ -12,47 +14,59 @@ from ..corpora.minimal_pairs import Pair
 from ..engine import masking, scoring
 from ..engine.masking import Term
 from ..engine.vocabulary import Vocabulary
-from ..errors import SentenceError
+from ..errors import SentenceError, quoted
+from ..instruments.reading import check_script
+from ..lenses import library
 from ..options import Setup
 from ..results.record import Request
-from ..results.table import Scores
+from ..results.table import Scores, joined
 from ..resuming import resumable
 from ..sampling import shuffled
+from ..userdata import Data, stimuli
 from .base import Measurement
 
+_CHUNK = 250  # pairs between checkpoints
 
-def measure(request: Request, setup: Setup) -> Measurement:
-    dataset = request.dataset or "gulordava"
-    pairs = minimal_pairs.read(dataset, setup.language, request.protocol)
+
+@dataclass(frozen=True)
+class _Outcome:
+    margins: list[float]  # by layer
+    pieces: tuple[int, int] = (0, 0)  # scored, in the good sentence and in the bad
+    skipped: str = ""
+
+
+def measure(request: Request, setup: Setup, data: Data | None) -> Measurement:
+    result = Measurement()
+    dataset = data.dataset if data else request.dataset or ""
+    pairs = _pairs(request, setup, data, result)
     pairs = shuffled(pairs, lambda pair: pair.unit)[: request.limit]
-    model = setup.load()
-    model.require_head()
-
-    def terms(pair: Pair) -> tuple[list[Term], list[Term]]:
-        return pair_terms(model.vocabulary, pair, request.protocol, request.scoring)
-
-    kept, lengths = [], []
-    skipped: dict[str, Counter[str]] = {pair.condition: Counter() for pair in pairs}
-    for pair in pairs:
-        try:
-            lengths.append([len(side) for side in terms(pair)])
-            kept.append(pair)
-        except SentenceError as error:
-            skipped[pair.condition][error.reason] += 1
-    if not kept:
-        return Measurement(skipped={dataset: sum(skipped.values(), Counter())})
-
-    margins = resumable(
-        f"Scoring {len(kept):,} items",
-        ("agreement", setup.identity(), request.protocol, request.scoring),
-        kept,
-        100,
-        lambda chunk: scoring.margins(model, [terms(pair) for pair in chunk]),
+    skipped = {pair.condition: Counter(result.left_out.values()) for pair in pairs}
+    outcomes = resumable(
+        f"Scoring {len(pairs):,} items",
+        (replace(request, limit=None, data=None), setup.identity(), bool(data)),
+        pairs,
+        _CHUNK,
+        _Outcome,
+        partial(_score, request, setup, bool(data)),
     )
+    kept = []
+    for pair, outcome in zip(pairs, outcomes, strict=True):
+        if outcome.skipped:
+            skipped[pair.condition][outcome.skipped] += 1
+            result.left_out[pair.id] = outcome.skipped
+        else:
+            kept.append(pair)
+    result.skipped[dataset] = Counter(result.left_out.values())
+    if not kept:
+        return result
+
+    scored = [outcome for outcome in outcomes if not outcome.skipped]
     ids, units = [pair.id for pair in kept], [pair.unit for pair in kept]
-    items = Scores(dataset, "raw", "", "margin", ids, units, margins)
-    metrics = _metrics(items, kept, np.array(lengths), request)
-    result = Measurement(skipped={dataset: sum(skipped.values(), Counter())})
+    items = Scores(
+        dataset, request.lens, "", "margin", ids, units, np.array([o.margins for o in scored])
+    )
+    items = replace(items, first_layer=setup.load().network.depth if request.last_layer else 0)
+    metrics = _metrics(items, kept, np.array([o.pieces for o in scored]), request)
     for condition, reasons in sorted(skipped.items(), reverse=True):
         keep = [pair.condition == condition for pair in kept]
         result.items.append(replace(items.where(keep), condition=condition))
@@ -81,9 +95,39 @@ def pair_terms(
     if pair.slot and scoring == "form":
         good, bad = masking.listed_terms(vocabulary, pair.slot)
         return good, bad
-    return masking.sentence_terms(vocabulary, pair.good), masking.sentence_terms(
-        vocabulary, pair.bad
-    )
+    return masking.sentence_pair_terms(vocabulary, pair.good, pair.bad)
+
+
+def _pairs(request: Request, setup: Setup, data: Data | None, result: Measurement) -> list[Pair]:
+    if data and not data.trees:
+        return stimuli.pairs(data, result.left_out)
+    if data:
+        pairs = minimal_pairs.from_trees(data.trees, quoted(data.name))
+    else:
+        pairs = minimal_pairs.read(request.dataset, setup.language, request.protocol)
+    if pairs[0].notes:  # built from a treebank, so nobody has seen these items yet
+        result.rows = pd.DataFrame(
+            {"item": p.id, **p.notes, "sentence": str(p.slot), **p.groups} for p in pairs
+        )
+    return pairs
+
+
+def _score(request: Request, setup: Setup, own: bool, pairs: Sequence[Pair]) -> list[_Outcome]:
+    model = setup.load()
+    model.require_head()
+    terms, outcomes = {}, {}
+    for index, pair in enumerate(pairs):
+        try:
+            if own:
+                check_script(setup, pair.good, any_language=True)
+            terms[index] = pair_terms(model.vocabulary, pair, request.protocol, request.scoring)
+        except SentenceError as error:
+            outcomes[index] = _Outcome([], skipped=error.reason)
+    readout = scoring.last_layer if request.last_layer else library.readout(setup, request.lens)
+    margins = scoring.margins(model, list(terms.values()), readout)
+    for (index, (good, bad)), its in zip(terms.items(), margins, strict=True):
+        outcomes[index] = _Outcome(its.tolist(), (len(good), len(bad)))
+    return [outcomes[index] for index in range(len(pairs))]
 
 
 def _metrics(
@@ -91,26 +135,27 @@ def _metrics(
 ) -> list[Scores]:
     """Accuracy with its breakdowns and, where forms differ in length, what length alone does."""
     margins = items.values
-    groups = {name: [pair.groups[name] for pair in pairs] for name in pairs[0].groups}
+    given = {name: [pair.groups[name] for pair in pairs] for name in pairs[0].groups}
+    groups = {}
     as_forms = [pair.slot is not None and request.scoring == "form" for pair in pairs]
     if not all(as_forms):
         groups["scoring"] = ["form" if form else "sentence" for form in as_forms]
-    accuracy = replace(items, metric="accuracy", values=(margins > 0).astype(float), groups=groups)
+    accuracy = replace(items, metric="accuracy", values=(margins > 0).astype(float))
     if request.protocol == "paper":
-        return [accuracy]
+        return [replace(accuracy, groups=joined(groups, given))]
 
     shorter = np.sign(lengths[:, 1] - lengths[:, 0])[:, None]  # 1 where the good form is shorter
     pieces = ["unequal" if sign else "equal" for sign in shorter[:, 0]]
-    groups |= {"pieces": pieces, "split": ["no" if max(n) == 1 else "yes" for n in lengths]}
-    if "target" in groups:
+    groups |= {"pieces": pieces, "split": ["no" if n == 1 else "yes" for n in lengths.max(1)]}
+    if "target" in given:
         groups["equal-pieces target"] = [
             target if label == "equal" else ""
-            for target, label in zip(groups["target"], pieces, strict=True)
+            for target, label in zip(given["target"], pieces, strict=True)
         ]
     unequal = {"pieces": [label if label == "unequal" else "" for label in pieces]}
     by_length = replace(items, groups=unequal, overall=False)
     return [
-        accuracy,
+        replace(accuracy, groups=joined(groups, given)),
         replace(
             by_length, metric="fewer_pieces_baseline", values=np.ones_like(margins) * (shorter > 0)
         ),

@@ -1,9 +1,13 @@
-"""The shape of an experiment: a module with `measure(request, setup) -> Measurement`."""
+"""The shape of an experiment: a module with `measure(request, setup, data) -> Measurement`.
+
+`data` is the user's file, or None for the experiment's own test sets.
+"""
 
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+import pandas as pd
 from numpy.typing import NDArray
 
 from ..results.table import Scores
@@ -14,6 +18,8 @@ class Measurement:
     scores: list[Scores] = field(default_factory=list)  # summarised in the result table
     items: list[Scores] = field(default_factory=list)  # kept item by item
     skipped: dict[str, Counter[str]] = field(default_factory=dict)  # by data set, then reason
+    left_out: dict[str, str] = field(default_factory=dict)  # each skipped item's reason, by id
+    rows: pd.DataFrame | None = None  # the items in words, where they are not the file's own rows
     settings: dict[str, int | float | str] = field(default_factory=dict)
     best_layers: dict[str, int] = field(default_factory=dict)
     facts: dict[str, float] = field(default_factory=dict)

@@ -1,34 +1,59 @@
 """Head direction (Otmakhova et al., section 3): swaps of a verb and the noun beside it."""
 
+from functools import partial
+
 from ..options import Setup
 from ..probes import phrases
-from ..probes.examples import traceless
-from ..probes.phrase_data import object_share, phrase_splits
+from ..probes.examples import Splits, traceless
+from ..probes.own_data import own_splits
+from ..probes.phrase_data import object_share, phrase_splits, verb_pairs
 from ..results.record import Request
 from ..text.swaps import swap_words
+from ..treebanks import order
+from ..userdata import Data
 from . import probing
 from .base import Measurement
 
 PAPER_EXAMPLES = 299_769  # the paper's training set, Table 3
 
 
-def measure(request: Request, setup: Setup) -> Measurement:
+def measure(request: Request, setup: Setup, data: Data | None) -> Measurement:
     language = setup.language
     result = Measurement()
-    for condition in phrases.conditions(language):
-        vocabulary = setup.load().vocabulary
-        splits = phrase_splits(language, vocabulary, condition, request.protocol, request.limit)
+    groups = probing.with_own_groups(probing.no_groups, data)
+    for condition in ("words",) if data and data.trees else phrases.conditions(language):
+        splits = _splits(request, setup, data, condition)
         result.skipped |= {f"{name} ({condition})": n for name, n in splits.skipped.items()}
+        result.left_out |= probing.begin(splits).left_out
+        swap = traceless(language, splits.texts if data else ())
         if request.protocol == "paper":
             probing.repeat_the_paper(result, setup, condition, splits, _as_they_are, PAPER_EXAMPLES)
-            continue
-        readouts, swap = ("cls", "mean", "pair"), traceless(language)
-        for outcome in probing.train_and_test(result, setup, condition, splits, swap, readouts):
-            if outcome.about.readout == "pair":
-                result.items += outcome.probabilities(condition)
-    if request.protocol == "default":
+        elif not splits.train:
+            probing.test_the_ready_made(
+                result, setup, "head-direction", condition, splits, swap, groups
+            )
+        else:
+            readouts = ("cls", "mean", "pair")
+            for outcome in probing.train_and_test(
+                result, setup, condition, splits, swap, readouts, groups
+            ):
+                if outcome.about.readout == "pair":
+                    result.items += outcome.probabilities(condition)
+    if request.protocol == "default" and not data:
         result.facts["object share"] = round(object_share(language), 3)
     return result
+
+
+def _splits(request: Request, setup: Setup, data: Data | None, condition: str) -> Splits:
+    language, vocabulary = setup.language, setup.load().vocabulary
+    if not data:
+        return phrase_splits(language, vocabulary, condition, request.protocol, request.limit)
+    usual = language.verb_phrase or order.usual_verb_phrase(data.trees)
+    parsed = zip(data.ids, data.trees, strict=False)
+    true_pairs = {id_: list(order.verb_object_pairs(tree, usual)) for id_, tree in parsed}
+    prepare = partial(verb_pairs, language, vocabulary, condition, request.protocol, true_pairs)
+    ready_made = bool(language.verb_phrase) and request.protocol == "default"
+    return own_splits(data, language, prepare, request.limit, ready_made)
 
 
 def _as_they_are(text: str, pair: int) -> str:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import torch
@@ -14,11 +15,12 @@ from ..probes.examples import Source, Splits, Swap, Versions, versions
 from ..probes.linear import Probe, log_odds, p_corrupted
 from ..probes.training import AVERAGE, SEEDS, TASK, texts_of
 from ..probes.views import views
-from ..results.table import Scores
+from ..results.table import Scores, joined
 from ..resuming import resumable
+from ..userdata import Data
 from .base import Measurement
 
-Groups = Callable[[Versions], Mapping[str, str]]
+Groups = Callable[[str, Versions], Mapping[str, str]]  # from a source's id and its examples
 
 
 @dataclass(frozen=True)
@@ -49,16 +51,28 @@ class Outcome:
         values = self.located[..., TASK].mean(-1)
         return replace(self.about, condition=condition, metric="localisation", values=values)
 
-    def probabilities(self, condition: str) -> list[Scores]:
+    def probabilities(self, condition: str, copy: int = AVERAGE.start) -> list[Scores]:
         """The scores of the averaged probe, which is the one that typed sentences get."""
         return [
-            replace(self.about, condition=condition, metric=name, values=p[..., AVERAGE.start])
+            replace(self.about, condition=condition, metric=name, values=p[..., copy])
             for name, p in (("p_intact", self.p_intact), ("p_swapped", self.p_swapped))
         ]
 
 
-def no_groups(_: Versions) -> Mapping[str, str]:
+def begin(splits: Splits) -> Measurement:
+    left_out = {id_: why for its in splits.left_out.values() for id_, why in its.items()}
+    return Measurement(skipped=splits.skipped, left_out=left_out)
+
+
+def no_groups(_id: str, _versions: Versions) -> Mapping[str, str]:
     return {}
+
+
+def with_own_groups(groups: Groups, data: Data | None) -> Groups:
+    if not data:
+        return groups
+    own = {id_: data.labels(index) for index, id_ in enumerate(data.ids)}
+    return lambda id_, its: joined(groups(id_, its), own[id_])
 
 
 def train_and_test(
@@ -93,6 +107,24 @@ def train_and_test(
     return _test(result, setup, condition, splits, swap, trained.probes, groups, depth)
 
 
+def test_the_ready_made(
+    result: Measurement,
+    setup: Setup,
+    experiment: str,
+    condition: str,
+    splits: Splits,
+    swap: Swap,
+    groups: Groups,
+) -> None:
+    """The probe that reads typed sentences: add its accuracy and localisation to the result."""
+    ready = library.pair_probe(setup, experiment, condition)
+    (outcome,) = _outcomes(setup, splits, swap, {"pair": ready.probe}, groups, None)
+    result.scores += [outcome.accuracy(condition), outcome.localisation(condition)]
+    result.items += [*result.scores[-2:], *outcome.probabilities(condition, copy=0)]
+    result.best_layers[f"{condition}/pair"] = int(np.argmax(ready.dev_accuracy))
+    result.settings["probe"] = "the one for typed sentences; every sentence is a test"
+
+
 def repeat_the_paper(
     result: Measurement,
     setup: Setup,
@@ -123,18 +155,31 @@ def _test(
     depth: int | None,
 ) -> list[Outcome]:
     result.settings |= {"seeds": SEEDS, f"{condition} training sentences": len(splits.train)}
-    outcomes = []
-    for dataset, sources in splits.tests.items():
-        pairs = versions(sources, swap)
-        about = _about(dataset, sources, [groups(pair) for pair in pairs], splits)
-        verdicts = _verdicts(setup, dataset, probes, pairs, depth)
-        for index, (readout, probe) in enumerate(probes.items()):
-            parts = verdicts[:, index, :, : len(probe.weight)].swapaxes(0, 1)
-            outcomes.append(Outcome(replace(about, readout=readout), *parts))
+    outcomes = _outcomes(setup, splits, swap, probes, groups, depth)
     for outcome in outcomes:
         if not outcome.about.readout.endswith("bag"):  # a control, which its experiment names
             result.scores += [outcome.accuracy(condition), *outcome.by_seed(condition)]
             result.items.append(outcome.accuracy(condition))
+    return outcomes
+
+
+def _outcomes(
+    setup: Setup,
+    splits: Splits,
+    swap: Swap,
+    probes: Mapping[str, Probe],
+    groups: Groups,
+    depth: int | None,
+) -> list[Outcome]:
+    outcomes = []
+    for dataset, sources in splits.tests.items():
+        pairs = versions(sources, swap)
+        labels = [groups(source.id, pair) for source, pair in zip(sources, pairs, strict=True)]
+        about = _about(dataset, sources, labels, splits)
+        verdicts = _verdicts(setup, dataset, probes, pairs, depth)
+        for index, (readout, probe) in enumerate(probes.items()):
+            parts = verdicts[:, index, :, : len(probe.weight)].swapaxes(0, 1)
+            outcomes.append(Outcome(replace(about, readout=readout), *parts))
     return outcomes
 
 
@@ -159,7 +204,7 @@ def _verdicts(
     model = setup.load()
     layers = max(len(probe.weight) for probe in probes.values())
 
-    def judge(chunk: Sequence[Versions]) -> NDArray[np.float32]:
+    def judge(chunk: Sequence[Versions]) -> list[list[Any]]:
         truth = torch.tensor([swapped.pair for _, swapped in chunk], device=model.network.device)
         seen = views(model, texts_of(chunk), probes, depth)
         verdicts = []
@@ -168,14 +213,14 @@ def _verdicts(
             p, located = p_corrupted(odds), odds[:, :, 1::2].argmax(-1) == truth
             verdict = torch.stack([p[..., 0::2], p[..., 1::2], located.float()])
             verdicts.append(verdict.expand(-1, layers, -1, -1))  # the bag has only one layer
-        return torch.stack(verdicts).permute(4, 0, 1, 2, 3).cpu().numpy()
+        return torch.stack(verdicts).permute(4, 0, 1, 2, 3).tolist()
 
     weights = {
         name: hashlib.sha256(p.weight.cpu().numpy().tobytes()).hexdigest()
         for name, p in probes.items()
     }
     identity = "verdicts", setup.identity(), list(weights.items()), depth
-    verdicts = resumable(f"Testing on {dataset}", identity, pairs, 32, judge)
+    verdicts = resumable(f"Testing on {dataset}", identity, pairs, 32, list, judge)
     # A probe with nothing to go on says one half. Rounding error must not break that tie, since it
     # varies with the place in the batch, and so with the label.
-    return verdicts.astype(np.float64).round(3)
+    return np.array(verdicts).round(3)

@@ -1,114 +1,140 @@
 """Splits (Gueta et al., section 4): how many of a language's words does a vocabulary cut up?"""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 import regex
 
-from ..corpora import files, hebrew, sentences, treebanks
+from ..corpora import hebrew, sentences
 from ..engine.vocabulary import Vocabulary
-from ..errors import LayerwiseError
+from ..errors import NoDataError
 from ..languages import Language
 from ..options import Setup
 from ..progress import Meter
-from ..results.record import TRAINED_VOCABULARIES, Request
+from ..results.record import ATLAS, TRAINED_VOCABULARIES, Request
 from ..results.table import Scores
+from ..sampling import draw
 from ..subwords import published, wordpiece
 from ..tasks.mentions import mentions
-from ..text.words import Span, spaced
+from ..text.words import Span, lexical_words, spaced, split_words
+from ..treebanks import trees
+from ..userdata import Data
 from .base import Measurement
 
 SIZES = (1000, 2000, 4000, 8000, 16000, 32000, 64000, 128000)
 _TRAINING_TEXT = ("ntrex", "flores", "tatoeba", "wmt")  # none of it is a test treebank
-Words = Sequence[tuple[str, list[Span]]]
+_HELD_OUT = 0.2  # of the user's text, when vocabularies are trained on it
+Words = Mapping[str, tuple[str, list[Span]]]  # by id: a sentence, and where its words stand
 
 
-def measure(request: Request, setup: Setup) -> Measurement:
+def measure(request: Request, setup: Setup, data: Data | None) -> Measurement:
     language = setup.language
-    dataset, words = _test_words(language)
-    words = words[: request.limit]
+    dataset, words = (data.dataset, _own_words(data)) if data else _test_words(request, language)
+    left_out = {id_: "no words" for id_, (_, spans) in words.items() if not spans}
+    words = dict([item for item in words.items() if item[0] not in left_out][: request.limit])
+    result = Measurement(skipped={dataset: Counter(left_out.values())}, left_out=left_out)
     if request.model == TRAINED_VOCABULARIES:
-        return _by_size(language, dataset, words)
+        return _by_size(result, language, dataset, words, trains_on_them=bool(data))
 
     checkpoint = published.locate(request.model)
-    vocabulary = published.load(checkpoint)
-    result = Measurement(_word_shares(vocabulary, dataset, words), revision=checkpoint.revision)
+    vocabulary, result.revision = published.load(checkpoint), checkpoint.revision
+    counts = _piece_counts(vocabulary, words)
+    labels = {id_: data.labels(i) for i, id_ in enumerate(data.ids)} if data else {}
+    result.scores = _shares(dataset, "share", counts, len(left_out), labels)
     result.facts["entries"] = vocabulary.size
+    result.facts["pieces per word"] = round(float(np.mean([*chain(*counts.values())] or [0])), 4)
     if language.script:
         own = regex.compile(rf"\p{{{language.script}}}")
         result.facts["entries in the script"] = sum(
             bool(own.search(vocabulary.text(i))) for i in range(vocabulary.size)
         )
-    if language.code == "he":
+    if dataset == "htb" and not data:
         result.scores += _mention_shares(vocabulary, request.limit)
-    result.items = result.scores
+    result.items = [] if request.dataset else result.scores
     return result
 
 
-def _test_words(language: Language) -> tuple[str, Words]:
+def _test_words(request: Request, language: Language) -> tuple[str, Words]:
+    if request.dataset and (corpus := sentences.read("ntrex", language)):
+        # Words proper, since translators differ in their punctuation.
+        return ATLAS, {s.id: (s.text, [w.span for w in lexical_words(s.text)]) for s in corpus}
     dataset = "htb" if language.code == "he" else "pud"
     pattern = "*/he_htb-ud-test.conllu" if dataset == "htb" else sentences.pud_pattern(language)
-    if not (names := files.find(pattern)):
-        raise LayerwiseError(
-            f"There is no treebank to count the words of {language.name} in. "
-            "Use Hebrew, or a language of PUD such as en, ru, ko, de or tr."
+    if not (parsed := trees.read(pattern)):
+        raise NoDataError(
+            f"There is no treebank to count the words of {language.name} in. Give it your own "
+            f"text with --data, or use Hebrew, a language of PUD, or --dataset {ATLAS}."
         )
-    return dataset, treebanks.surface_tokens(names[0])
+    return dataset, {str(n): (tree.text, tree.tokens) for n, tree in enumerate(parsed)}
 
 
-def _shares(dataset: str, metric: str, counts: Sequence[Sequence[int]]) -> list[Scores]:
+def _own_words(data: Data) -> Words:
+    if data.trees:
+        return {i: (tree.text, tree.tokens) for i, tree in zip(data.ids, data.trees, strict=True)}
+    return {i: (s, [word.span for word in split_words(s)]) for i, s in data.sentences().items()}
+
+
+def _shares(
+    dataset: str,
+    metric: str,
+    counts: Mapping[str, Sequence[int]],
+    skipped: int = 0,
+    labels: Mapping[str, Mapping[str, str]] = {},
+) -> list[Scores]:
     """From the piece counts in each sentence, which is the independent unit."""
-    ids = [f"{sentence}.{i}" for sentence, its in enumerate(counts) for i in range(len(its))]
-    units = [id_.partition(".")[0] for id_ in ids]
-    flat = np.array([count for its in counts for count in its]).reshape(-1, 1).clip(1, 3)
+    ids = [f"{sentence}.{i}" for sentence, its in counts.items() for i in range(len(its))]
+    units = [sentence for sentence, its in counts.items() for _ in its]
+    flat = np.array([*chain(*counts.values())]).reshape(-1, 1).clip(1, 3)
+    groups = {name: [labels[u][name] for u in units] for name in next(iter(labels.values()), ())}
+    about = Scores(dataset, "", "", metric, ids, units, flat, skipped, groups, first_layer=None)
     return [
-        Scores(
-            dataset,
-            "",
-            condition,
-            metric,
-            ids,
-            units,
-            (flat == count).astype(float),
-            first_layer=None,
-        )
+        replace(about, condition=condition, values=(flat == count).astype(float))
         for count, condition in enumerate(("1", "2", "3+"), 1)
+        if ids
     ]
 
 
-def _word_shares(vocabulary: Vocabulary, dataset: str, words: Words) -> list[Scores]:
-    counts = [[len(span) for span in vocabulary.encode(*sentence).spans] for sentence in words]
-    return _shares(dataset, "share", counts)
+def _piece_counts(vocabulary: Vocabulary, words: Words) -> dict[str, list[int]]:
+    return {id_: list(map(len, vocabulary.encode(*its).spans)) for id_, its in words.items()}
 
 
 def _mention_shares(vocabulary: Vocabulary, limit: int | None) -> list[Scores]:
     """A mention counts as the most pieces that any of its words has."""
-    counts = []
-    for sentence in hebrew.entities("test")[:limit]:
+    counts = {}
+    for number, sentence in enumerate(hebrew.entities("test")[:limit]):
         tokens, labels = zip(*sentence, strict=True)
         spans = vocabulary.encode(*spaced(tokens)).spans
-        counts.append([max(map(len, spans[m.start : m.stop])) for m in mentions(labels)])
+        counts[str(number)] = [max(map(len, spans[m.start : m.stop])) for m in mentions(labels)]
     return _shares("htb", "mention_share", counts)
 
 
-def _by_size(language: Language, dataset: str, words: Words) -> Measurement:
+def _by_size(
+    result: Measurement, language: Language, dataset: str, words: Words, trains_on_them: bool
+) -> Measurement:
     """Vocabularies of growing size, until the training text has no more entries to give."""
-    texts = [s.text for corpus in _TRAINING_TEXT for s in sentences.read(corpus, language)]
-    if language.code == "he":
-        texts += [" ".join(form for form, _ in sentence) for sentence in hebrew.entities("train")]
-        texts += [comment.text for comment in hebrew.comments("train")]
-    if not texts:
-        raise LayerwiseError(
-            f"There is no text to train vocabularies on for {language.name}. Use en, ru, ko, he "
-            "or it."
+    if trains_on_them:
+        held_out = {id_: its for id_, its in words.items() if draw("split", its[0]) < _HELD_OUT}
+        texts, words = [text for id_, (text, _) in words.items() if id_ not in held_out], held_out
+    else:
+        corpora = (name for name in _TRAINING_TEXT if name != "ntrex" or dataset != ATLAS)
+        texts = [s.text for corpus in corpora for s in sentences.read(corpus, language)]
+        if language.code == "he":
+            texts += [" ".join(form for form, _ in its) for its in hebrew.entities("train")]
+            texts += [comment.text for comment in hebrew.comments("train")]
+    if not (texts and words):
+        raise NoDataError(
+            f"There is too little text in {language.name} to train vocabularies and test them. "
+            "Give it a few thousand sentences with --data."
         )
-    result = Measurement(revision="trained in the run")
+    result.revision = "trained in the run"
     result.settings["training words"] = sum(len(text.split()) for text in texts)
     meter = Meter("Training vocabularies", len(SIZES))
     for size in SIZES:
         vocabulary = Vocabulary(wordpiece.train(texts, size))
-        for scores in _word_shares(vocabulary, dataset, words):
+        for scores in _shares(dataset, "share", _piece_counts(vocabulary, words)):
             groups = {"size": [str(vocabulary.size)] * len(scores.ids)}
             result.scores.append(replace(scores, groups=groups, overall=False))
         meter.advance(1)

@@ -2,28 +2,32 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
 
 import msgspec
 import numpy as np
+from filelock import FileLock
 from torch import Tensor
 
 from .. import paths, store
 from ..corpora import hebrew
 from ..corpora.hebrew import Token
 from ..engine import models
-from ..errors import LayerwiseError, SentenceError
+from ..errors import NoDataError, SentenceError
 from ..options import Setup
 from ..results.record import Request
 from ..results.table import Scores
 from ..sampling import shuffled
 from ..tasks import catalogue, finetuning, frozen, heads, trained
-from ..tasks.breakdown import task_scores
+from ..tasks.breakdown import by_sentence, task_scores
 from ..tasks.catalogue import TASKS, TYPED, Splits, Task
 from ..tasks.heads import Input
+from ..tasks.own_data import own_task
+from ..userdata import Data
 from .base import Measurement
 
 
@@ -49,16 +53,24 @@ class _Data:
         }
 
 
-def measure(request: Request, setup: Setup) -> Measurement:
-    if setup.language.code != "he":
-        raise LayerwiseError(
-            f"The tasks have no data in {setup.language.name}. Use the language he."
-        )
-    treebank = hebrew.treebank()
+def measure(request: Request, setup: Setup, own: Data | None) -> Measurement:
+    # Two processes that fine-tuned the same thing would write and remove each other's checkpoints.
+    with (
+        FileLock(paths.user_cache() / f"{store.key(request)[:16]}.lock")
+        if request.finetune
+        else nullcontext()
+    ):
+        return _measure(request, setup, own)
+
+
+def _measure(request: Request, setup: Setup, own: Data | None) -> Measurement:
     result = Measurement(settings=_settings(request.finetune))
     data, checkpoints = None, []
-    for task in TASKS:
-        gold, inputs, skipped = _usable(setup, catalogue.gold(task, treebank), request.limit)
+    for task, ids, whole in [own_task(own, result.left_out)] if own else _papers_tasks(setup):
+        test_ids, gold, inputs = _usable(setup, ids, whole, request.limit, result.left_out)
+        # Of the paper's data only the test set's count, but a user must hear of every row.
+        counted = result.left_out.keys() & (own.ids if own else ids["test"])
+        skipped = Counter(result.left_out[id_] for id_ in counted)
         result.skipped[f"{task.dataset} ({task.name})"] = skipped
         if not all(gold.values()):
             return Measurement(skipped=result.skipped)
@@ -70,22 +82,38 @@ def measure(request: Request, setup: Setup) -> Measurement:
             outcome, weights = _fine_tuned(task, data, gold, checkpoints[-1])
             result.facts[f"best epoch/{task.name}"] = outcome.chosen
         else:
-            outcome, weights = _remembered(key, lambda: _frozen(task, data, gold))  # noqa: B023
+            outcome, weights = _remembered(key, partial(_frozen, task, data, gold))
             result.best_layers |= dict.fromkeys((*task.metrics, task.name), outcome.chosen)
-        result.weights |= weights if task.name in TYPED else {}
+        result.weights |= weights if task.name in TYPED and not own else {}
         readout, layer = (
             ("finetuned", setup.load().network.depth) if request.finetune else ("frozen", 0)
         )
-        about = Scores(
-            task.dataset, readout, "", "", [], [], np.empty(0), skipped.total(), first_layer=layer
-        )
+        about = Scores(task.dataset, readout, "", "", test_ids, [], np.empty(0), skipped.total())
         pieces = [one.pieces for one in inputs["test"]]
-        result.scores += task_scores(task, gold, pieces, outcome.predicted, about)
-    classes = Counter(sentence[0].label for sentence in gold["test"])
-    result.facts["majority class"] = round(max(classes.values()) / classes.total(), 4)
+        scores = list(
+            task_scores(task, gold, pieces, outcome.predicted, replace(about, first_layer=layer))
+        )
+        result.scores += scores
+        result.items += [by_sentence(its) for its in scores if its.condition == "all"]
+        if task.name == "sentiment":
+            classes = Counter(sentence[0].label for sentence in gold["test"])
+            result.facts["majority class"] = round(max(classes.values()) / classes.total(), 4)
     for folder in checkpoints:
         shutil.rmtree(folder)
     return result
+
+
+def _papers_tasks(setup: Setup) -> Iterator[tuple[Task, dict[str, list[str]], Splits]]:
+    if setup.language.code != "he":
+        raise NoDataError(
+            f"The tasks have no data in {setup.language.name}. Use the language he, or give them "
+            "your own with --data."
+        )
+    treebank = hebrew.treebank()
+    for task in TASKS:
+        gold = catalogue.gold(task, treebank)
+        ids = {s: [f"{task.inputs}.{s}.{n}" for n in range(len(its))] for s, its in gold.items()}
+        yield task, ids, gold
 
 
 def _settings(finetune: bool) -> dict[str, int | float | str]:
@@ -104,21 +132,24 @@ def _settings(finetune: bool) -> dict[str, int | float | str]:
 
 
 def _usable(
-    setup: Setup, gold: Splits, limit: int | None
-) -> tuple[Splits, dict[str, list[Input]], Counter[str]]:
-    """The sentences that the model can take, their inputs, and the test set's skip counts."""
+    setup: Setup,
+    ids: Mapping[str, list[str]],
+    gold: Splits,
+    limit: int | None,
+    left_out: dict[str, str],
+) -> tuple[list[str], Splits, dict[str, list[Input]]]:
+    """The sentences that the model can take, with the test set's ids first and the inputs last."""
     vocabulary = setup.load().vocabulary
-    kept: dict[str, list[Sequence[Token]]] = {split: [] for split in gold}
+    kept: dict[str, dict[str, Sequence[Token]]] = {split: {} for split in gold}
     inputs: dict[str, list[Input]] = {split: [] for split in gold}
-    skipped: Counter[str] = Counter()
     for split, sentences in gold.items():
         for index in sorted(shuffled(range(len(sentences)), lambda index: index)[:limit]):
             try:
                 inputs[split].append(heads.encode(vocabulary, sentences[index]))
-                kept[split].append(sentences[index])
+                kept[split][ids[split][index]] = sentences[index]
             except SentenceError as error:
-                skipped[error.reason] += split == "test"
-    return kept, inputs, skipped
+                left_out[ids[split][index]] = error.reason
+    return list(kept["test"]), {split: list(its.values()) for split, its in kept.items()}, inputs
 
 
 def _frozen(task: Task, data: _Data, gold: Splits) -> tuple[_Outcome, store.Arrays]:

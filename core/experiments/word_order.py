@@ -2,14 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
+from ..corpora import sentences
 from ..options import Setup
-from ..probes.examples import Versions, as_tokens, traceless
-from ..probes.order_data import order_splits, require_text
+from ..probes.examples import Splits, Versions, as_tokens, traceless
+from ..probes.order_data import any_pair, atlas_splits, order_splits, require_text, swap_for
+from ..probes.own_data import own_splits
 from ..probes.training import SHUFFLED
-from ..results.record import Request
+from ..results.record import ATLAS, Request
 from ..results.table import Scores
 from ..text.words import lexical_words
+from ..treebanks import order, trees
+from ..userdata import Data
 from . import probing
 from .base import Measurement
 
@@ -17,10 +22,10 @@ PAPER_EXAMPLES = 85_663  # the paper's training set, Table 1
 _STOPS = {".", "?", "!"}
 
 
-def measure(request: Request, setup: Setup) -> Measurement:
-    require_text(setup.language)
-    splits = order_splits(setup.language, setup.load().vocabulary, request.protocol, request.limit)
-    result = Measurement(skipped=splits.skipped)
+def measure(request: Request, setup: Setup, data: Data | None) -> Measurement:
+    language = setup.language
+    splits = _splits(request, setup, data)
+    result = probing.begin(splits)
     if request.protocol == "paper":
         probing.repeat_the_paper(result, setup, "task", splits, as_tokens, PAPER_EXAMPLES, _moved)
         # The same swaps with probes that are trained in full, to see all that layer 1 gives away.
@@ -29,8 +34,14 @@ def measure(request: Request, setup: Setup) -> Measurement:
         )
         return result
 
-    readouts, swap = ("cls", "mean", "pair", "bag"), traceless(setup.language)
-    outcomes = probing.train_and_test(result, setup, "task", splits, swap, readouts, _length)
+    swap = traceless(language, splits.texts) if data else swap_for(language, splits)
+    groups = probing.with_own_groups(_length, data)
+    if not splits.train:
+        probing.test_the_ready_made(result, setup, "word-order", "task", splits, swap, groups)
+        return result
+
+    readouts = ("cls", "mean", "pair", "bag")
+    outcomes = probing.train_and_test(result, setup, "task", splits, swap, readouts, groups)
     outcomes += probing.train_and_test(
         Measurement(), setup, "task", splits, swap, ["lower bag"], depth=0
     )
@@ -43,8 +54,25 @@ def measure(request: Request, setup: Setup) -> Measurement:
         result.scores.append(replace(outcome.accuracy("shuffled-labels", SHUFFLED), groups={}))
         if readout == "pair":
             result.scores.append(outcome.localisation("task"))
-            result.items += outcome.probabilities("task")
+            result.items += outcome.probabilities("task") * (ATLAS not in splits.tests)
+    if parsed := (data.trees if data else ATLAS in splits.tests and _pud(setup)):
+        result.facts |= order.traits(parsed)
     return result
+
+
+def _splits(request: Request, setup: Setup, data: Data | None) -> Splits:
+    language = setup.language
+    if data:
+        prepare = partial(any_pair, setup.load().vocabulary, request.protocol)
+        ready_made = bool(language.code3) and request.protocol == "default"
+        return own_splits(data, language, prepare, request.limit, ready_made)
+    require_text(language)
+    make = atlas_splits if request.dataset else order_splits
+    return make(language, setup.load().vocabulary, request.protocol, request.limit)
+
+
+def _pud(setup: Setup) -> list[trees.Tree]:
+    return trees.read(sentences.pud_pattern(setup.language))
 
 
 def _bag_of_pieces(outcome: probing.Outcome) -> Scores:
@@ -55,12 +83,12 @@ def _bag_of_pieces(outcome: probing.Outcome) -> Scores:
     return replace(scores, groups={"capitals": ["kept"] * len(scores.ids)}, overall=False)
 
 
-def _length(versions: Versions) -> Mapping[str, str]:
+def _length(_id: str, versions: Versions) -> Mapping[str, str]:
     words = len(lexical_words(versions[0].text))
     return {"words": "2-8" if words <= 8 else "9-20" if words <= 20 else "21+"}
 
 
-def _moved(versions: Versions) -> Mapping[str, str]:
+def _moved(_id: str, versions: Versions) -> Mapping[str, str]:
     """The surface trace that a swap of raw tokens leaves."""
     intact, swapped = versions
     tokens = intact.text.split(" ")

@@ -6,6 +6,7 @@ from importlib import import_module
 
 import regex
 
+from ..corpora import files
 from ..errors import LayerwiseError, SentenceError, quoted
 from .base import Example, Gendered, Language, Morpheme, Morphology
 
@@ -16,11 +17,16 @@ __all__ = [
     "Morpheme",
     "Morphology",
     "ScriptError",
+    "atlas",
     "check_script",
+    "every",
     "get",
     "in_script",
     "known",
 ]
+
+
+_RIGHT_TO_LEFT = {"dv", "fa", "ks", "ps", "sd", "ug", "ur", "yi"}  # of those without a file
 
 
 @cache
@@ -31,21 +37,40 @@ def known() -> dict[str, Language]:
     return {x.code: x for x in sorted(found, key=lambda x: (x.code != "en", x.name))}
 
 
+def atlas() -> list[Language]:
+    """The languages of NTREX, whose sentences are parallel."""
+    return [x for x in known().values() if x.code3 and files.find(f"*/NTREX-128/*.{x.code3}.txt")]
+
+
 def get(code: str) -> Language:
-    """The language with this ISO 639-1 code. One without a file can still compare listed forms."""
-    if language := known().get(code.lower()):
+    """The language with this ISO 639-1 code. One without a file works with the user's own data."""
+    if language := known().get(code.lower()) or every().get(code.lower()):
         return language
-    if code.lower() in _ISO_639_1:
-        return Language(code.lower(), code3="", name=f'language "{code.lower()}"')
     raise LayerwiseError(
-        f"Language {quoted(code)} is not an ISO 639-1 code. Use one such as {', '.join(known())}."
+        f"Language {quoted(code)} is not an ISO 639-1 code. Use one such as en, ru, he, de or pl."
     )
+
+
+@cache
+def every() -> dict[str, Language]:
+    """Those with a file, and then the others by name."""
+    from babel import Locale
+
+    names = {code: name for code, name in Locale("en").languages.items() if len(code) == 2}
+    return known() | {
+        code: Language(code, "", name, right_to_left=code in _RIGHT_TO_LEFT)
+        for code, name in sorted(names.items(), key=lambda item: item[1])
+        if code not in known()
+    }
 
 
 class ScriptError(SentenceError):
     def __init__(self, text: str, chosen: Language, likely: Language | None) -> None:
         offer = f"{likely.name} ({likely.code})" if likely else "its own language"
-        super().__init__(f"{quoted(text)} is not in the script of {chosen.name}. Choose {offer}.")
+        super().__init__(
+            f"{quoted(text)} is not in the script of {chosen.name}. Choose {offer}.",
+            f"not in the script of {chosen.name}",
+        )
         self.likely = likely
 
 
@@ -67,15 +92,3 @@ def check_script(language: Language, text: str) -> None:
 def _share(script: str, text: str) -> float:
     letters = "".join(regex.findall(r"\p{L}", text))
     return len(regex.findall(rf"\p{{{script}}}", letters)) / len(letters)
-
-
-_ISO_639_1 = frozenset(
-    """
-    aa ab ae af ak am an ar as av ay az ba be bg bi bm bn bo br bs ca ce ch co cr cs cu cv cy da de
-    dv dz ee el en eo es et eu fa ff fi fj fo fr fy ga gd gl gn gu gv ha he hi ho hr ht hu hy hz ia
-    id ie ig ii ik io is it iu ja jv ka kg ki kj kk kl km kn ko kr ks ku kv kw ky la lb lg li ln lo
-    lt lu lv mg mh mi mk ml mn mr ms mt my na nb nd ne ng nl nn no nr nv ny oc oj om or os pa pi pl
-    ps pt qu rm rn ro ru rw sa sc sd se sg si sk sl sm sn so sq sr ss st su sv sw ta te tg th ti tk
-    tl tn to tr ts tt tw ty ug uk ur uz ve vi vo wa wo xh yi yo za zh zu
-    """.split()  # noqa: SIM905
-)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from ..engine.checkpoints import MBERT, XLM_R
 from ..text.words import cased_like, without_marks
@@ -14,6 +14,7 @@ class Example(NamedTuple):
     name: str
     sentence: str
     gloss: str = ""
+    cue: tuple[str, str] = ("", "")  # for tracing: its words, and what the contrast has for them
 
 
 class Gendered(NamedTuple):
@@ -39,13 +40,22 @@ class Morphology:
     """What is known about a language's words. A language overrides what it can answer."""
 
     pronouns: tuple[tuple[str, str], ...] = ()  # (masculine, feminine)
+    dictionary: str = ""  # simplemma's code for the language, if its dictionary knows names
+    # Whether it inflects words itself. Otherwise a lexicon is built from the language's treebanks.
+    inflects: ClassVar[bool] = False
 
     def is_name(self, word: str) -> bool:
         """Whether a word that opens a sentence would keep its capital elsewhere."""
-        return False
+        import simplemma
+
+        return bool(self.dictionary) and simplemma.lemmatize(word, self.dictionary)[0].isupper()
 
     def opposite_number(self, word: str) -> str | None:
         return None
+
+    def is_noun(self, word: str) -> bool:
+        """Whether it may be a noun or a pronoun, and so the cue of an agreement."""
+        return False
 
     def gendered(self, word: str) -> Gendered | None:
         """None for a word that has no gender, or is the same in both."""
@@ -60,18 +70,32 @@ class Morphology:
 @dataclass(frozen=True)
 class Language:
     code: str  # ISO 639-1
-    code3: str  # ISO 639-3, which names the corpora's files
+    code3: str  # ISO 639-3, which names the corpora's files; empty if they lack the language
     name: str
     script: str = ""  # a Unicode script name
     right_to_left: bool = False
     model: str = XLM_R
     vocabularies: tuple[str, ...] = (MBERT, XLM_R)  # what the Pieces page compares
     morphology: Morphology = field(default_factory=Morphology)
-    # How gender can be tested: by a blank (the morphology finds gendered words), by listed forms
-    # only, or not as agreement at all.
-    gender: Literal["blank", "listed", "none"] = "listed"
-    probe_text: tuple[str, ...] = ()  # the corpora that its word-order probes train on
+    has_gender: bool = True  # in its agreement or its pronouns
+    dotless_i: bool = False  # whether I and İ are the capitals of ı and i
+    probe_text: tuple[str, ...] = ()  # what its word-order probes train on, if not the atlas's text
     verb_phrase: tuple[str, str] | None = None  # the usual order of "verb" and "noun"
     agglutinative: bool = False
     analysers: Mapping[str, Analyser] = field(default_factory=dict)  # by protocol
     examples: Mapping[str, tuple[Example, ...]] = field(default_factory=dict)  # by instrument
+
+    def contrast_for(self, sentence: str) -> str | None:
+        """The contrast that an agreement example comes with."""
+        named = self.examples.get("agreement", ())
+        cues = (example.cue for example in named if example.sentence == sentence)
+        return next((sentence.replace(old, new, 1) for old, new in cues if old), None)
+
+
+def in_and_out_of_order(intact: str, swapped: str) -> tuple[Example, Example]:
+    """The word-order examples of the atlas's languages, which all say the same."""
+    gloss = "The children play in the garden after lunch"
+    return (
+        Example("Two words swapped", swapped, f"{gloss}, with two words swapped."),
+        Example("Nothing wrong", intact, f"{gloss}."),
+    )

@@ -19,18 +19,24 @@ _OPPOSITES = {
     "himself": "themselves",
     "herself": "themselves",
 }
+_PRONOUNS = {"he", "she", "it", "they", "this", "these", "those"}
 # The dictionary lists these with a capital, but they open sentences as ordinary words.
 _NOT_NAMES = {"A", "No", "Her", "May", "Open", "Chief"}
 
 
 class English(Morphology):
-    def is_name(self, word: str) -> bool:
-        import simplemma
+    inflects = True
 
+    def is_name(self, word: str) -> bool:
         stem = word.replace("’", "'").partition("'")[0].partition("-")[0]
         if stem in _NOT_NAMES or word.replace("’", "'") == "Don't":
             return False
-        return simplemma.lemmatize(stem, "en")[0].isupper()
+        return super().is_name(stem)
+
+    def is_noun(self, word: str) -> bool:
+        import lemminflect
+
+        return word.lower() in _PRONOUNS or "NOUN" in lemminflect.getAllLemmas(word.lower())
 
     def opposite_number(self, word: str) -> str | None:
         import lemminflect
@@ -71,19 +77,14 @@ LANGUAGE = Language(
     model=BERT,
     vocabularies=(BERT, MBERT, XLM_R),
     morphology=English(
-        (("he", "she"), ("him", "her"), ("his", "her"), ("his", "hers"), ("himself", "herself"))
+        (("he", "she"), ("him", "her"), ("his", "her"), ("his", "hers"), ("himself", "herself")),
+        dictionary="en",
     ),
-    gender="blank",
     probe_text=("wmt", "tatoeba"),
     examples={
         "pieces": (
             Example("Rare words", "The zookeeper unceremoniously reweighed the flamingos."),
             Example("Common words", "The children played in the garden after lunch."),
-            Example(
-                "Two suspects",
-                "The children played in garden the all afternoon.",
-                "Either “the garden” or “all the” could have been swapped.",
-            ),
         ),
         "order": (
             Example("Article after its noun", "The children played in garden the after lunch."),
@@ -97,12 +98,26 @@ LANGUAGE = Language(
             Example("Nonsense in good order", "Purple opinions swim quietly under the alphabet."),
         ),
         "agreement": (
-            Example("A singular noun in between", "The keys to the cabinet [are|is] on the table."),
-            Example("A plural noun in between", "The key to the cabinets [is|are] on the table."),
             Example(
-                "Across a clause", "The author that the critics praised [writes|write] novels."
+                "A singular noun in between",
+                "The keys to the cabinet [are|is] on the table.",
+                cue=("keys", "key"),
             ),
-            Example("Nonsense words", "The colorless ideas near the spoon [eat|eats] loudly."),
+            Example(
+                "A plural noun in between",
+                "The key to the cabinets [is|are] on the table.",
+                cue=("key", "keys"),
+            ),
+            Example(
+                "Across a clause",
+                "The author that the critics praised [writes|write] novels.",
+                cue=("author", "authors"),
+            ),
+            Example(
+                "Nonsense words",
+                "The colorless ideas near the spoon [eat|eats] loudly.",
+                cue=("ideas", "idea"),
+            ),
         ),
         "gender": (
             Example("The mechanic", "The mechanic said that ___ was late."),

@@ -66,16 +66,19 @@ LANGUAGE = Language(
                 "A singular noun in between",
                 "המפתחות של הארון [היו|היה] על השולחן.",
                 "The keys of the cabinet [were|was] on the table.",
+                cue=("המפתחות", "המפתח"),
             ),
             Example(
                 "A plural noun in between",
                 "המורה של הילדים [היה|היו] בבית.",
                 "The children's teacher [was|were] at home.",
+                cue=("המורה", "המורים"),
             ),
             Example(
                 "An adjective",
                 "קניתי ספרים [חדשים|חדש] בחנות.",
                 "I bought new [plural|singular] books at the shop.",
+                cue=("ספרים", "ספר"),
             ),
         ),
         "gender": (
@@ -83,6 +86,9 @@ LANGUAGE = Language(
                 "The subject decides",
                 "הילדה הקטנה [היה|הייתה] בבית.",
                 "The little girl was [masculine|feminine] at home.",
+            ),
+            Example(
+                "A blank", "הילדה הקטנה ___ בבית כל היום.", "The little girl ___ at home all day."
             ),
             Example(
                 "One spelling, either gender",

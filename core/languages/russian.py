@@ -46,9 +46,14 @@ def _gendered_parse(word: str) -> Any:
 
 
 class Russian(Morphology):
+    inflects = True
+
     def is_name(self, word: str) -> bool:
         parses = _parses(word)
         return not parses or word == "Том" or bool(_NAMES & parses[0].tag.grammemes)
+
+    def is_noun(self, word: str) -> bool:
+        return any(p.tag.POS in ("NOUN", "NPRO") and p.score > 0.05 for p in _parses(word))
 
     def opposite_number(self, word: str) -> str | None:
         parses = [parse for parse in _parses(word) if parse.tag.number]
@@ -110,7 +115,6 @@ LANGUAGE = Language(
             ("нём", "ней"),
         )
     ),
-    gender="blank",
     probe_text=("wmt", "tatoeba"),
     verb_phrase=("verb", "noun"),
     analysers={"default": analyse, "paper": analyse},
@@ -159,16 +163,19 @@ LANGUAGE = Language(
                 "A singular noun in between",
                 "Ключи от старого шкафа [оказались|оказался] на столе.",
                 "The keys to the old cabinet turned out [plural|singular] to be on the table.",
+                cue=("Ключи", "Ключ"),
             ),
             Example(
                 "A plural noun in between",
                 "Учитель этих детей [был|были] очень строгим.",
                 "The teacher of these children [was|were] very strict.",
+                cue=("Учитель", "Учителя"),
             ),
             Example(
                 "Forms in several pieces",
                 "Дети [читают|читает] книгу.",
                 "The children [read|reads] a book.",
+                cue=("Дети", "Мальчик"),
             ),
         ),
         "gender": (

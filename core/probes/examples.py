@@ -10,6 +10,7 @@ from ..errors import LayerwiseError, SentenceError
 from ..languages import Language
 from ..sampling import shuffled
 from ..text.swaps import swap_tokens, swap_words
+from ..text.words import lexical_words
 
 INTACT = -1
 MAX_WORDS = 100
@@ -36,7 +37,16 @@ class Splits:
     train: list[Source]
     dev: list[Source]
     tests: dict[str, list[Source]]
-    skipped: dict[str, Counter[str]]  # by split, then reason
+    left_out: dict[str, dict[str, str]]  # by split: each skipped sentence's reason
+
+    @property
+    def skipped(self) -> dict[str, Counter[str]]:
+        return {name: Counter(reasons.values()) for name, reasons in self.left_out.items()}
+
+    @property
+    def texts(self) -> list[str]:
+        parts = (self.train, self.dev, *self.tests.values())
+        return [source.text for part in parts for source in part]
 
 
 def make_splits(
@@ -50,7 +60,7 @@ def make_splits(
     parts = {name: list(part) for name, part in {**tests, "dev": dev, "train": train}.items()}
     held_out: set[str] = set()
     sources: dict[str, list[Source]] = {name: [] for name in parts}
-    skipped: dict[str, Counter[str]] = {name: Counter() for name in parts}
+    left_out: dict[str, dict[str, str]] = {name: {} for name in parts}
     for name, sentences in parts.items():
         seen = set() if name in tests else set(held_out)
         held_out |= {sentence.text.casefold() for sentence in sentences}
@@ -65,13 +75,15 @@ def make_splits(
                     raise SentenceError(sentence.id, f"more than {MAX_WORDS} words")
                 sources[name].append(prepare(sentence))
             except SentenceError as error:
-                skipped[name][error.reason] += 1
-    if empty := [name for name, kept in sources.items() if not kept]:
-        raise LayerwiseError(
-            f"No sentence of the {empty[0]} set can be used ({'; '.join(skipped[empty[0]])}). "
-            "Use a model that takes longer sentences."
-        )
-    return Splits(sources.pop("train"), sources.pop("dev"), sources, skipped)
+                left_out[name][sentence.id] = error.reason
+    for name, kept in sources.items():
+        if not kept and (parts[name] or name in tests):
+            reasons = "; ".join(sorted(set(left_out[name].values()))) or "it is empty"
+            raise LayerwiseError(
+                f"No sentence of the {name} set can be used ({reasons}). "
+                "Use other sentences, or a model that takes longer ones."
+            )
+    return Splits(sources.pop("train"), sources.pop("dev"), sources, left_out)
 
 
 def versions(sources: Sequence[Source], swap: Swap, swaps: int = 1) -> list[Versions]:
@@ -86,8 +98,15 @@ def versions(sources: Sequence[Source], swap: Swap, swaps: int = 1) -> list[Vers
     ]
 
 
-def traceless(language: Language) -> Swap:
-    return lambda text, pair: swap_words(text, pair, language.morphology.is_name)
+def traceless(language: Language, text: Iterable[str] = ()) -> Swap:
+    """`text` tells names better than a dictionary does: they have capitals inside sentences."""
+    inside = Counter(word.text for sentence in text for word in lexical_words(sentence)[1:])
+
+    def is_name(word: str) -> bool:
+        capital, small = inside[word], inside[word.lower()]
+        return capital > small if capital or small else language.morphology.is_name(word)
+
+    return lambda sentence, pair: swap_words(sentence, pair, is_name, language.dotless_i)
 
 
 def as_tokens(text: str, pair: int) -> str:

@@ -1,22 +1,19 @@
-"""The `pair` probe for a typed sentence: a shipped one, or one trained on first use."""
+"""The `pair` probe for a typed sentence: a shipped one, the user's, or one trained on first use."""
 
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import safetensors.numpy
 import torch
 from numpy.typing import NDArray
 
-from .. import store
+from .. import store, turns
 from ..options import Setup
 from ..results import storage
-from ..results.record import Request
 from . import training
-from .examples import traceless
 from .linear import Probe, log_odds
-from .order_data import order_splits
+from .order_data import order_splits, swap_for
 from .phrase_data import phrase_splits
 from .views import views
 
@@ -37,13 +34,13 @@ class PairProbe:
 
 def pair_probe(setup: Setup, experiment: str, condition: str) -> PairProbe:
     device = setup.load().network.device
-    shipped = storage.shipped_weights(Request(experiment, setup.model, setup.language.code))
-    if shipped.exists() and storage.load(shipped.parent).record.revision == setup.identity()[1]:
-        arrays: store.Arrays = safetensors.numpy.load_file(shipped)
+    run = storage.with_probes(experiment, setup.model, setup.language)
+    if run and run.record.revision == setup.identity()[1]:
+        arrays = run.read_weights()
     else:
         arrays = _first_use(setup, experiment, condition)
     weight, bias = (
-        torch.tensor(arrays[f"{condition}.{x}"], device=device) for x in ("weight", "bias")
+        torch.tensor(arrays[f"{condition}.{x}"], device=device).float() for x in ("weight", "bias")
     )
     return PairProbe(Probe(weight, bias), arrays[f"{condition}.accuracy"].tolist())
 
@@ -52,7 +49,7 @@ def to_arrays(condition: str, trained: training.Trained) -> dict[str, NDArray[An
     """The average of the seeds' `pair` probes, as it is stored."""
     probe = trained.probes["pair"].copies(training.AVERAGE)
     accuracy = trained.dev_accuracy["pair"][:, training.TASK].mean(1)
-    parts = {"weight": probe.weight, "bias": probe.bias, "accuracy": accuracy}
+    parts = {"weight": probe.weight.half(), "bias": probe.bias, "accuracy": accuracy}
     return {f"{condition}.{name}": part.contiguous().cpu().numpy() for name, part in parts.items()}
 
 
@@ -61,7 +58,7 @@ def _first_use(setup: Setup, experiment: str, condition: str) -> store.Arrays:
     key = store.key("pair probe", setup.identity(), language.code, experiment, condition)
     if arrays := store.read_arrays(key):
         return arrays
-    with _training:
+    with _training, turns.background():
         if arrays := store.read_arrays(key):
             return arrays
         if experiment == "word-order":
@@ -72,7 +69,7 @@ def _first_use(setup: Setup, experiment: str, condition: str) -> store.Arrays:
             model,
             splits.train,
             splits.dev,
-            traceless(language),
+            swap_for(language, splits),
             ["pair"],
             identity=setup.identity(),
         )

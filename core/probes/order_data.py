@@ -1,16 +1,18 @@
 """The sentences that word-order probes train and are tested on."""
 
-from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING
 
+from .. import languages, store
 from ..corpora import sentences
 from ..corpora.sentences import Sentence
-from ..errors import LayerwiseError, SentenceError
+from ..errors import NoDataError, SentenceError
 from ..languages import Language
-from ..sampling import draw, shuffled
+from ..results.record import ATLAS
+from ..sampling import by_family, sample
 from ..text.swaps import spaced_tokens, swappable_pairs
 from ..text.words import lexical_words
-from .examples import Source, Splits, make_splits
+from .examples import MAX_WORDS, Source, Splits, Swap, make_splits, traceless
 
 if TYPE_CHECKING:
     from ..engine.vocabulary import Vocabulary
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 _OTHER_GENRES = ("flores", "pud")
 # Tatoeba is large and repetitive. This much of it teaches a probe short sentences.
 _TATOEBA = {"test": 1000, "dev": 400, "train": 4000}
+_ATLAS = {"test": 450, "dev": 150, "train": 700}
 
 
 def order_splits(
@@ -26,8 +29,9 @@ def order_splits(
     protocol: str = "default",
     limit: int | None = None,
 ) -> Splits:
-    """NTREX is never trained on. A parallel sentence falls in the same split in every language."""
-    require_text(language)
+    """A language's own text, in which NTREX is never trained on, or else the atlas's."""
+    if not language.probe_text:
+        return atlas_splits(language, vocabulary, protocol, limit)
     parts: dict[str, list[Sentence]] = {"train": [], "dev": []}
     tests = {"ntrex": sentences.read("ntrex", language)}
     for corpus in language.probe_text:
@@ -43,38 +47,58 @@ def order_splits(
         if corpus not in language.probe_text and (found := sentences.read(corpus, language)):
             tests[corpus] = found
 
-    def prepare(sentence: Sentence) -> Source:
-        if protocol == "paper":
-            tokens = spaced_tokens(sentence.text)
-            text, pairs = " ".join(tokens), list(range(len(tokens) - 1))
-        else:
-            text = sentence.text
-            pairs = swappable_pairs(text, lexical_words(text))
-        return checked(Source(sentence.id, text, tuple(pairs)), vocabulary)
-
     if protocol == "paper":
         tests = {"ntrex": tests["ntrex"]}
+    prepare = partial(any_pair, vocabulary, protocol)
     return make_splits(parts["train"], parts["dev"], tests, prepare, limit)
 
 
+def atlas_splits(
+    language: Language, vocabulary: "Vocabulary", protocol: str, limit: int | None
+) -> Splits:
+    """The same NTREX sentences in every language: some of those that all of them can use."""
+    require_text(language)
+    usable = store.remember(
+        store.key("atlas sentences", len(languages.atlas())), set[str], _parallel
+    )
+    shared = [sentence for sentence in sentences.read("ntrex", language) if sentence.id in usable]
+    split = by_family(shared, test=0.35, dev=0.12)
+    train, dev, test = (sample(split[name], _ATLAS[name]) for name in ("train", "dev", "test"))
+    return make_splits(train, dev, {ATLAS: test}, partial(any_pair, vocabulary, protocol), limit)
+
+
+def swap_for(language: Language, splits: Splits) -> Swap:
+    """Where the morphology was not written for a language's text, that text tells its names."""
+    own = language.probe_text and ATLAS not in splits.tests
+    return traceless(language, () if own else splits.texts)
+
+
+def any_pair(vocabulary: "Vocabulary", protocol: str, sentence: Sentence) -> Source:
+    if protocol == "paper":
+        tokens = spaced_tokens(sentence.text)
+        text, pairs = " ".join(tokens), list(range(len(tokens) - 1))
+    else:
+        text = sentence.text
+        pairs = swappable_pairs(text, lexical_words(text))
+    return checked(Source(sentence.id, text, tuple(pairs)), vocabulary)
+
+
 def require_text(language: Language) -> None:
-    if not language.probe_text:
-        raise LayerwiseError(
-            f"There is no text to train a word-order probe on for {language.name}. "
-            "Use the language en, ru, ko, he or it."
+    if not language.code3:
+        raise NoDataError(
+            f"There is no text to train a word-order probe on for {language.name}. Give it a few "
+            "hundred sentences or more, on the page Your data or with: "
+            f"layerwise run word-order --lang {language.code} --data FILE"
         )
 
 
-def by_family(corpus: Iterable[Sentence], test: float, dev: float) -> dict[str, list[Sentence]]:
-    split: dict[str, list[Sentence]] = {"test": [], "dev": [], "train": []}
-    for sentence in corpus:
-        lot = draw("split", sentence.family)
-        split["test" if lot < test else "dev" if lot < test + dev else "train"].append(sentence)
-    return split
+def _parallel() -> set[str]:
+    def usable(corpus: list[Sentence]) -> set[str]:
+        first = {s.text.casefold(): s for s in reversed(corpus)}.values()  # of any repeats
+        short = (s for s in first if len(s.text.split()) <= MAX_WORDS)
+        return {s.id for s in short if swappable_pairs(s.text, lexical_words(s.text))}
 
-
-def sample(corpus: Iterable[Sentence], size: int) -> list[Sentence]:
-    return shuffled(corpus, lambda sentence: ("sample", sentence.id))[:size]
+    return set.intersection(*(usable(sentences.read("ntrex", x)) for x in languages.atlas()))
 
 
 def checked(source: Source, vocabulary: "Vocabulary") -> Source:

@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch.nn import functional
 
 from ..engine.models import Model
@@ -30,13 +28,14 @@ def train(
         for source, both in zip(sources, versions(sources, swap), strict=True)
     ]
 
-    def first_tokens(chunk: Sequence[Example]) -> NDArray[np.float16]:
+    def first_tokens(chunk: Sequence[Example]) -> list[bytes]:
         vectors = views(model, [example.text for example in chunk], ["cls"])["cls"].vectors
-        return vectors.transpose(0, 1).half().cpu().numpy()
+        return [its.tobytes() for its in vectors.transpose(0, 1).half().cpu().numpy()]
 
-    device = model.network.device
-    read = resumable("Reading sentences", ("first tokens", identity), examples, 64, first_tokens)
-    vectors = torch.from_numpy(read).to(device)  # [example, layer, hidden]
+    device, width = model.network.device, model.network.width
+    read = resumable("Reading sentences", ("cls", identity), examples, 64, bytes, first_tokens)
+    vectors = torch.frombuffer(bytearray().join(read), dtype=torch.half)
+    vectors = vectors.view(len(examples), -1, width).to(device)  # [example, layer, hidden]
     swapped = torch.tensor([float(example.pair != INTACT) for example in examples], device=device)
 
     generator = torch.Generator().manual_seed(SEED)

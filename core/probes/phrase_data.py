@@ -1,21 +1,27 @@
 """The sentences that head-direction probes train and are tested on."""
 
+from collections.abc import Mapping, Sequence
+from functools import partial
+
 from .. import store
-from ..corpora import sentences, treebanks
+from ..corpora import sentences
 from ..corpora.sentences import Sentence
 from ..engine.vocabulary import Vocabulary
 from ..errors import SentenceError
 from ..languages import Language, Morpheme
 from ..progress import Meter
+from ..sampling import by_family, sample
 from ..text.swaps import swappable_pairs
 from ..text.words import lexical_words
+from ..treebanks import order, trees
 from . import phrases
 from .examples import Source, Splits, make_splits
-from .order_data import by_family, checked, sample
+from .order_data import checked
 
 HELD_OUT = "held-out"
 _CORPORA = ("ntrex", "flores", "tatoeba")
 _MOST = 2400  # of any corpus: all that Korean has of Tatoeba, so that the languages compare
+TruePairs = Mapping[str, Sequence[int]]  # by sentence id: a treebank's verbs beside their objects
 
 
 def phrase_splits(
@@ -28,31 +34,48 @@ def phrase_splits(
     """Train and held-out pairs are the analyser's. PUD's are true verbs and objects."""
     corpus = [s for name in _CORPORA for s in sample(sentences.read(name, language), _MOST)]
     split = by_family(corpus, test=0.18, dev=0.08)
-    true_pairs = treebanks.verb_object_pairs(language)
     tests = {HELD_OUT: split["test"], "pud": sentences.read("pud", language)}
     meter = Meter("Analysing sentences", 0 if limit else len(corpus) + len(tests["pud"]))
+    source = partial(verb_pairs, language, vocabulary, condition, protocol, _in_pud(language))
 
     def prepare(sentence: Sentence) -> Source:
         meter.advance(1)
-        text = sentence.text
-        if sentence.id in true_pairs:
-            possible = swappable_pairs(text, lexical_words(text))
-            pairs = [pair for pair in true_pairs[sentence.id] if pair in possible]
-        else:
-            pairs = phrases.verb_noun_pairs(language, text, _analyse(language, protocol, text))
-        if not pairs:
-            wanted = "its object" if sentence.id in true_pairs else "a noun"
-            raise SentenceError(sentence.id, f"no verb beside {wanted}")
-        if condition == "morphemes":
-            text, pairs = phrases.in_morphemes(_analyse(language, protocol, text), pairs)
-        return checked(Source(sentence.id, text, tuple(pairs)), vocabulary)
+        return source(sentence)
 
     return make_splits(split["train"], split["dev"], tests, prepare, limit)
 
 
+def verb_pairs(
+    language: Language,
+    vocabulary: Vocabulary,
+    condition: str,
+    protocol: str,
+    true_pairs: TruePairs,
+    sentence: Sentence,
+) -> Source:
+    text = sentence.text
+    if sentence.id in true_pairs:
+        possible = swappable_pairs(text, lexical_words(text))
+        pairs = [pair for pair in true_pairs[sentence.id] if pair in possible]
+    else:
+        pairs = phrases.verb_noun_pairs(language, text, _analyse(language, protocol, text))
+    if not pairs:
+        wanted = "its object" if sentence.id in true_pairs else "a noun"
+        raise SentenceError(sentence.id, f"no verb beside {wanted}")
+    if condition == "morphemes":
+        text, pairs = phrases.in_morphemes(_analyse(language, protocol, text), pairs)
+    return checked(Source(sentence.id, text, tuple(pairs)), vocabulary)
+
+
+def _in_pud(language: Language) -> TruePairs:
+    parsed = trees.read(sentences.pud_pattern(language))
+    usual = language.verb_phrase or order.usual_verb_phrase(parsed)
+    return {f"pud:{tree.id}": list(order.verb_object_pairs(tree, usual)) for tree in parsed}
+
+
 def object_share(language: Language) -> float:
     """Of the verb-noun pairs that the default analyser finds in PUD, the share with an object."""
-    true_pairs = treebanks.verb_object_pairs(language)
+    true_pairs = _in_pud(language)
     found = [
         pair in true_pairs[s.id]
         for s in sentences.read("pud", language)

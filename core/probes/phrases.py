@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from ..errors import LayerwiseError
+from ..errors import NoDataError
 from ..languages import Language, Morpheme
 from ..text.swaps import swappable_pairs
 from ..text.words import lexical_words
@@ -12,8 +12,9 @@ from ..text.words import lexical_words
 def conditions(language: Language) -> tuple[str, ...]:
     """What is swapped: whole words and, in an agglutinative language, morphemes."""
     if not language.verb_phrase:
-        raise LayerwiseError(
-            f"Head direction has no analyser for {language.name}. Use the language ru or ko."
+        raise NoDataError(
+            f"Head direction has no analyser for {language.name}. Use the language ru or ko, "
+            "or run it on a treebank of your own."
         )
     return ("words", "morphemes") if language.agglutinative else ("words",)
 

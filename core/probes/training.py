@@ -27,7 +27,7 @@ SEEDS = 5
 TASK, AVERAGE, SHUFFLED = slice(0, SEEDS), slice(SEEDS, SEEDS + 1), slice(SEEDS + 1, None)
 
 BATCH_SOURCES = 20
-_WARM_UP_BATCHES = 8  # read once beforehand, for the vectors' mean and covariance
+_WARM_UP_BATCHES = 8  # read first, for the vectors' mean and covariance
 _SHRINKAGE = 1.0  # whitening only in part keeps rare directions from being overfitted
 _STEP_BUDGET = 0.035  # the learning rate, times the square root of the number of steps
 _LEFT_OUT = 0.1  # of the sources, a different part for each seed
@@ -121,20 +121,22 @@ def _fit(
     sample = [views(model, texts_of(b), readouts, depth) for b in batches[:_WARM_UP_BATCHES]]
     generator = torch.Generator().manual_seed(SEED)
     learners = {name: _Learner([seen[name] for seen in sample], generator) for name in readouts}
-    del sample
     parameters = [p.requires_grad_() for x in learners.values() for p in (x.weight, x.bias)]
     optimiser = torch.optim.Adam(parameters)
     first = 0
     if saved := store.read(key):
         state = safetensors.torch.load(saved)
         first = training_state.restore(state, parameters, [optimiser])["steps"]
+    read = dict(list(enumerate(sample))[first:])
+    del sample
     meter.advance(first, resumed=True)
     rate = _STEP_BUDGET / math.sqrt(max(len(batches), 50))
     for step in range(first, len(batches)):
         pairs, weights = _labels(batches[step], step)
         optimiser.param_groups[0]["lr"] = rate * (1 - step / len(batches))
         optimiser.zero_grad()
-        for name, view in views(model, texts_of(batches[step]), readouts, depth).items():
+        seen = read.pop(step, None) or views(model, texts_of(batches[step]), readouts, depth)
+        for name, view in seen.items():
             odds = log_odds(learners[name].probe().scores(view), view.offered)
             _loss(odds, view.offered, pairs, weights, step).backward()
         optimiser.step()

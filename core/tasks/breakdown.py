@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from ..results.table import Scores
 from . import metrics
@@ -21,7 +22,9 @@ def task_scores(
     predicted: Sequence[Sequence[Sentence]],
     about: Scores,
 ) -> Iterator[Scores]:
-    """From the test set's piece counts [sentence, token] and predictions [layer, sentence]."""
+    """`about` has the test sentences' ids. From their piece counts [sentence, token], and the
+    predictions [layer, sentence].
+    """
     seen = Counter(token.text for sentence in gold["train"] for token in sentence)
     for name, metric in task.metrics.items():
         # (sentence, pieces, band) -> [(matched, total, gold), layer]
@@ -43,7 +46,7 @@ def task_scores(
             condition="all",
             metric=name,
             ids=[".".join(map(str, cell)) for cell in cells],
-            units=units,
+            units=[about.ids[int(index)] for index in units],
             values=matched / total.clip(min=1),
             weights=total,
             sizes=sizes[:, 0],
@@ -52,6 +55,20 @@ def task_scores(
         yield whole
         for condition in sorted(set(conditions) - {""}):
             yield replace(whole.where([c == condition for c in conditions]), condition=condition)
+
+
+def by_sentence(scores: Scores) -> Scores:
+    """The same figure with one item for each sentence, so that two models' items pair up."""
+    assert scores.weights is not None
+    units = list(dict.fromkeys(scores.units))
+    matched, total = (
+        pd.DataFrame(part).groupby(np.array(scores.units), sort=False).sum().to_numpy()
+        for part in (scores.values * scores.weights, scores.weights)
+    )
+    values = matched / total.clip(min=1)
+    return replace(
+        scores, ids=units, units=units, values=values, weights=total, sizes=None, groups={}
+    )
 
 
 def _condition(metric: metrics.Metric, pieces: int) -> str:

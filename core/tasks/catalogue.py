@@ -73,16 +73,15 @@ TASKS = (
 TYPED = ("morphology", "token-ner")  # what a typed sentence is analysed with
 
 
+def comment(text: str, label: str) -> Sentence:
+    """A whole text as one token."""
+    return [Token(" ".join(text.split()[:COMMENT_WORDS]), label=label)]
+
+
 def gold(task: Task, treebank: Splits) -> Splits:
     """The task's sentences in each split, with only the answers that it predicts."""
     if task.inputs == "comments":
-        return {
-            split: [
-                [Token(" ".join(c.text.split()[:COMMENT_WORDS]), label=c.sentiment)]
-                for c in hebrew.comments(split)
-            ]
-            for split in hebrew.SPLITS
-        }
+        return {split: [comment(*c) for c in hebrew.comments(split)] for split in hebrew.SPLITS}
 
     def converted(sentence: Sentence) -> Sentence:
         if task.inputs == "segments":

@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import safetensors.torch
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel
 
-from .. import store, training_state
+from .. import store, training_state, turns
 from ..corpora.hebrew import Token
 from ..progress import Meter, chunks
 from ..sampling import SEED, shuffled
+from ..schedule import pace
 from . import heads
 from .catalogue import Splits, Task
 from .heads import Input
@@ -22,7 +22,6 @@ from .labels import Labels, Sentence
 BATCH = 24
 LEARNING_RATE = 1e-4
 HEAD_LEARNING_RATE = 2e-3
-WARM_UP = 0.1
 _POOL = 40 * BATCH  # sentences are sorted by length within pools of this many, to spare padding
 
 
@@ -72,28 +71,28 @@ def train(
     `folder` keeps a checkpoint of each epoch's end.
     """
     parameters: list[Tensor] = list(tagger.parameters())
-    optimisers = _optimisers(tagger)
+    optimisers = optimisers_for(tagger)
     groups = [group for optimiser in optimisers for group in optimiser.param_groups]
     rates = [group["lr"] for group in groups]
     latest, best = folder / "latest.safetensors", folder / "best.safetensors"
     merits: list[float] = []
     if latest.exists() and not store.is_fresh():
-        merits = training_state.restore(
-            safetensors.torch.load_file(latest), parameters, optimisers
-        )["merits"]
+        merits = training_state.restore(training_state.read(latest), parameters, optimisers)[
+            "merits"
+        ]
         groups = [group for optimiser in optimisers for group in optimiser.param_groups]
-    epochs = [_batches(inputs["train"], epoch) for epoch in range(task.epochs)]
+    epochs = [batches(inputs["train"], epoch) for epoch in range(task.epochs)]
     steps = task.epochs * len(epochs[0])
     meter = Meter(f"Fine-tuning for {task.name}", steps)
     meter.advance(len(merits) * len(epochs[0]), resumed=True)
     for epoch in range(len(merits), task.epochs):
         torch.manual_seed(SEED + epoch)  # so that dropout repeats after a restart
         tagger.train()
-        for step, batch in enumerate(epochs[epoch], epoch * len(epochs[0])):
-            pace = min((step + 1) / (WARM_UP * steps), (steps - step) / ((1 - WARM_UP) * steps), 1)
+        for number, batch in enumerate(epochs[epoch], epoch * len(epochs[0])):
+            turns.give_way()
             for group, rate in zip(groups, rates, strict=True):
-                group["lr"] = rate * pace
-            _step(
+                group["lr"] = rate * pace(number, steps)
+            step(
                 tagger,
                 optimisers,
                 [gold["train"][i] for i in batch],
@@ -104,11 +103,11 @@ def train(
         if merits[-1] > max(merits[:-1], default=-1):
             training_state.write(training_state.snapshot(parameters, []), best)
         training_state.write(training_state.snapshot(parameters, optimisers, merits=merits), latest)
-    training_state.restore(safetensors.torch.load_file(best), parameters, [])
+    training_state.restore(training_state.read(best), parameters, [])
     return merits.index(max(merits)) + 1
 
 
-def _optimisers(tagger: Tagger) -> list[torch.optim.Optimizer]:
+def optimisers_for(tagger: Tagger) -> list[torch.optim.Optimizer]:
     # A batch touches few of the embeddings, which are half of a multilingual model's weights.
     table = tagger.encoder.get_input_embeddings()
     table.sparse = True
@@ -123,15 +122,15 @@ def _optimisers(tagger: Tagger) -> list[torch.optim.Optimizer]:
     ]
 
 
-def _batches(inputs: Sequence[Input], epoch: int) -> list[Sequence[int]]:
+def batches(inputs: Sequence[Input], epoch: int) -> list[Sequence[int]]:
     pools = chunks(shuffled(range(len(inputs)), lambda index: (epoch, index)), _POOL)
-    batches = [
+    found = [
         b for pool in pools for b in chunks(sorted(pool, key=lambda i: len(inputs[i].ids)), BATCH)
     ]
-    return shuffled(batches, lambda batch: (epoch, "batch", batch[0]))
+    return shuffled(found, lambda batch: (epoch, "batch", batch[0]))
 
 
-def _step(
+def step(
     tagger: Tagger,
     optimisers: Sequence[torch.optim.Optimizer],
     sentences: Sequence[Sentence],

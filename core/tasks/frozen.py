@@ -6,6 +6,7 @@ from itertools import accumulate
 import torch
 from torch import Tensor
 
+from .. import turns
 from ..engine.network import Network
 from ..progress import Meter
 from ..sampling import SEED
@@ -60,6 +61,7 @@ def train(
     ]
     meter = Meter(f"Training heads for {name}", len(batches))
     for step, batch in enumerate(batches):
+        turns.give_way()
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 - step / len(batches))
         optimiser.zero_grad()
         scores = ((inputs[:, batch] - mean) / spread).to(dtype) @ weight.to(dtype) + bias

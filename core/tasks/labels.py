@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..corpora.hebrew import Segment, Token
-from .mentions import LABELS, best_labels
+from .mentions import LABELS, best_labels, labels_for
 from .segmentation import NO_ENDING, Ending, Prefixes, put_together, take_apart, written
 
 Sentence = Sequence[Token]
@@ -36,9 +36,10 @@ class TokenLabels:
         return np.ones(len(self.labels), dtype=bool)
 
     def decode(self, texts: Sequence[str], scores: NDArray[np.float32]) -> list[Token]:
+        of_entities = self.labels == labels_for({label[2:] for label in self.labels[1:]})
         found = (
-            best_labels(scores)
-            if self.labels == LABELS
+            best_labels(scores, self.labels)
+            if of_entities
             else [self.labels[i] for i in scores.argmax(1)]
         )
         return [Token(text, label=label) for text, label in zip(texts, found, strict=True)]

@@ -1,13 +1,20 @@
 """Entity mentions from BIOSE labels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 _TYPES = ("ANG", "DUC", "EVE", "FAC", "GPE", "LOC", "ORG", "PER", "WOA")
-LABELS = ("O", *(f"{place}-{kind}" for kind in _TYPES for place in "BIES"))
+
+
+def labels_for(kinds: Iterable[str]) -> tuple[str, ...]:
+    return ("O", *(f"{place}-{kind}" for kind in sorted(kinds) for place in "BIES"))
+
+
+LABELS = labels_for(_TYPES)  # NEMO's
 
 
 class Mention(NamedTuple):
@@ -31,23 +38,41 @@ def mentions(labels: Sequence[str]) -> list[Mention]:
     return found
 
 
+def as_biose(labels: Sequence[str]) -> list[str]:
+    """From BIO, BMES or BILOU."""
+
+    def joins(before: str, after: str) -> bool:
+        return before[0] in "BIM" and after[0] in "IMEL" and before[2:] == after[2:]
+
+    padded = ["O", *labels, "O"]
+    return [
+        label
+        if label == "O"
+        else "SBEI"[2 * joins(before, label) + joins(label, after)] + label[1:]
+        for before, label, after in zip(padded, labels, padded[2:], strict=False)
+    ]
+
+
 def _may_follow(before: str, after: str) -> bool:
     if before[0] in "BI":
         return after[0] in "IE" and after[2:] == before[2:]
     return after[0] in "OBS"
 
 
-_TRANSITIONS = np.array([[0 if _may_follow(a, b) else -np.inf for b in LABELS] for a in LABELS])
+@cache
+def _transitions(labels: tuple[str, ...]) -> NDArray[np.float64]:
+    return np.array([[0 if _may_follow(a, b) else -np.inf for b in labels] for a in labels])
 
 
-def best_labels(scores: NDArray[np.float32]) -> list[str]:
+def best_labels(scores: NDArray[np.float32], labels: tuple[str, ...] = LABELS) -> list[str]:
     """The likeliest well-formed labels for scores [unit, label], by Viterbi's algorithm."""
-    best, steps = _TRANSITIONS[0] + scores[0], []
+    transitions = _transitions(labels)
+    best, steps = transitions[0] + scores[0], []
     for row in scores[1:]:
-        paths = best[:, None] + _TRANSITIONS
+        paths = best[:, None] + transitions
         steps.append(paths.argmax(0))
         best = paths.max(0) + row
-    path = [int((best + _TRANSITIONS[:, 0]).argmax())]
+    path = [int((best + transitions[:, 0]).argmax())]
     for step in reversed(steps):
         path.append(step[path[-1]])
-    return [LABELS[index] for index in reversed(path)]
+    return [labels[index] for index in reversed(path)]

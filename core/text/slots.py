@@ -31,6 +31,18 @@ class Slot:
         """The sentence with `form` in place, and where the form stands."""
         return self.before + form + self.after, (len(self.before), len(self.before) + len(form))
 
+    @property
+    def words(self) -> list[str]:
+        """With the open place as one of them."""
+        before, after = ([w.text for w in split_words(side)] for side in (self.before, self.after))
+        return [*before, BLANK, *after]
+
+    def filled_words(self, form: str) -> tuple[str, list[Span]]:
+        """The sentence with `form` in place, and where each of `words` stands."""
+        text, (start, end) = self.filled(form)
+        after = [(end + word.start, end + word.end) for word in split_words(self.after)]
+        return text, [*(word.span for word in split_words(self.before)), (start, end), *after]
+
     def __str__(self) -> str:
         return self.filled(f"[{'|'.join(self.forms)}]" if self.forms else BLANK)[0]
 
@@ -45,7 +57,8 @@ def parse_slot(typed: str, syntax: str = FORMS_SYNTAX) -> Slot:
     text = normalise(typed)
 
     def mistake(cause: str) -> SentenceError:
-        return SentenceError(f"{quoted(typed)} {cause}. Write it like this: {syntax}")
+        message = f"{quoted(typed)} {cause}. Write it like this: {syntax}"
+        return SentenceError(message, f"it {cause}")
 
     matches = list(_SLOT.finditer(text))
     if len(matches) != 1:

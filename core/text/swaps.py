@@ -20,7 +20,9 @@ def swappable_pairs(text: str, words: Sequence[Word]) -> list[int]:
     ]
 
 
-def swap_words(text: str, pair: int, is_name: Callable[[str], bool] | None) -> str:
+def swap_words(
+    text: str, pair: int, is_name: Callable[[str], bool] | None, dotless_i: bool = False
+) -> str:
     """Swap a pair, leaving no surface trace: punctuation and an opening capital stay in place.
 
     Without `is_name`, capitals move with their words.
@@ -30,9 +32,9 @@ def swap_words(text: str, pair: int, is_name: Callable[[str], bool] | None) -> s
     opening = second[0].isupper() or (second[0].isdigit() and left.start == 0)
     if is_name and opening and _OPENING.search(text, endpos=left.start):
         if first[1:] == first[1:].lower():  # iPhone keeps its spelling
-            first = capitalised(first)
+            first = capitalised(first[0].replace("i", "İ") + first[1:] if dotless_i else first)
         if second[1:] == second[1:].lower() and not is_name(second):
-            second = second.lower()
+            second = (second.replace("I", "ı") if dotless_i else second).replace("İ", "i").lower()
     return f"{text[: left.start]}{first} {second}{text[right.end :]}"
 
 

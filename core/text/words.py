@@ -17,6 +17,8 @@ _READING_MARKS = regex.compile(
     r"(?<=\p{Cyrillic})[\u0300\u0301]|[\p{Mn}&&\p{Hebrew}]", regex.VERSION1
 )
 
+_RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
+
 Span = tuple[int, int]
 
 
@@ -61,7 +63,7 @@ def without_marks(word: str) -> str:
 
 
 def capitalised(word: str) -> str:
-    return word[:1].upper() + word[1:]
+    return word[:1].title() + word[1:]  # not upper(): Georgian opens no sentence with a capital
 
 
 def cased_like(model: str, word: str) -> str:
@@ -69,3 +71,12 @@ def cased_like(model: str, word: str) -> str:
     if len(model) > 1 and model.isupper():
         return word.upper()
     return capitalised(word) if model[:1].isupper() else word
+
+
+def direction(text: str) -> str:
+    return "rtl" if _RIGHT_TO_LEFT.search(text) else "ltr"
+
+
+def isolated(text: str) -> str:
+    """Right-to-left text that keeps its order inside a chart's label."""
+    return f"\u2067{text}\u2069" if _RIGHT_TO_LEFT.search(text) else text

@@ -1,65 +1,102 @@
-"""What treebanks know: their surface tokens, and their verbs and objects."""
+"""CoNLL-U, read into sentences whose tokens know where they stand in the text."""
 
-from itertools import pairwise
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import conllu
+from conllu.exceptions import ParseException
 
-from ..languages import Language
-from ..text.words import Span, lexical_words, normalise
-from . import files
-from .sentences import pud_pattern
+from ..corpora import files
+from ..errors import DataError, first_line, quoted
+from ..text.words import Span, normalise
+
+_COLUMNS = 10
 
 
-def verb_object_pairs(language: Language) -> dict[str, list[int]]:
-    """By sentence id, the word pairs that are a verb and its object in the usual order."""
-    found = {}
-    for name in files.find(pud_pattern(language)):
-        for tree in conllu.parse(files.read_text(name)):
-            text = normalise(tree.metadata["text"])
-            tokens = [token for token in tree if isinstance(token["id"], int)]
-            words = _word_numbers(text, [normalise(token["form"]) for token in tokens])
-            pairs = []
-            for (left, first), (right, second) in pairwise(zip(tokens, words, strict=True)):
-                verb, noun = (
-                    (left, right) if language.verb_phrase == ("verb", "noun") else (right, left)
+class Node(NamedTuple):
+    """A syntactic word. A surface token, such as French "du", can hold several."""
+
+    form: str
+    lemma: str
+    pos: str
+    features: Mapping[str, str]
+    head: int | None  # an index among the sentence's nodes
+    relation: str  # without its subtype
+    token: int
+
+
+class Tree(NamedTuple):
+    id: str
+    line: int
+    text: str
+    tokens: list[Span]
+    nodes: list[Node]
+
+    def surface(self, node: Node) -> str:
+        return self.text[slice(*self.tokens[node.token])]
+
+
+def read(pattern: str) -> list[Tree]:
+    """The pinned treebanks whose names match."""
+    return [tree for name in files.find(pattern) for tree in parse(files.read_lines(name), name)]
+
+
+def parse(lines: Sequence[str], name: str) -> Iterator[Tree]:
+    for filled, group in groupby(enumerate(lines, 1), lambda line: bool(line[1].strip())):
+        numbers, block = zip(*group, strict=True)
+        rows = {n: line for n, line in zip(numbers, block, strict=True) if line[:1] != "#"}
+        if not filled or not rows:
+            continue
+        for number, line in rows.items():
+            if (count := line.strip().count("\t") + 1) != _COLUMNS:
+                raise DataError(
+                    f"Line {number} of {quoted(name)} has {count} columns, and CoNLL-U has "
+                    f"{_COLUMNS} with tabs between them. Mend that line: {quoted(line, 40)}"
                 )
-                # Not by part of speech: Korean PUD tags many verbs as the nouns they are built on.
-                is_object = noun["deprel"] == "obj" and noun["head"] == verb["id"]
-                if is_object and first is not None and second == first + 1:
-                    pairs.append(first)
-            found[f"pud:{tree.metadata['sent_id']}"] = pairs
-    return found
+        try:
+            yield _tree(conllu.parse("\n".join(line.strip() for line in block))[0], numbers[0])
+        except (ParseException, ValueError) as error:
+            raise DataError(
+                f"The sentence at line {numbers[0]} of {quoted(name)} is not valid CoNLL-U "
+                f"({first_line(error)}). Mend or remove it."
+            ) from error
 
 
-def surface_tokens(name: str) -> list[tuple[str, list[Span]]]:
-    """Each sentence's text, and where its tokens stand. A token of several words counts once."""
-    found = []
-    for tree in conllu.parse(files.read_text(name)):
-        forms, covered = [], 0
-        for token in tree:
-            number = token["id"]
-            if isinstance(number, tuple) and number[1] == "-":
-                forms.append(token["form"])
-                covered = number[2]
-            elif isinstance(number, int) and number > covered:
-                forms.append(token["form"])
-        text = normalise(tree.metadata["text"])
-        found.append((text, _spans(text, [normalise(form) for form in forms])))
-    return found
+def _tree(sentence: Any, line: int) -> Tree:
+    surface: list[Any] = []
+    nodes: list[Node] = []
+    covered = 0
+    words = [row for row in sentence if isinstance(row["id"], int)]
+    if [row["id"] for row in words] != list(range(1, len(words) + 1)):
+        raise ValueError("its words are not numbered 1, 2, 3: an empty line may be missing")
+    for row in sentence:
+        number = row["id"]
+        if isinstance(number, int):
+            surface += [row] * (number > covered)
+            if not 0 <= (head := row["head"] or 0) <= len(words):
+                raise ValueError(f"word {number} has the head {head}")
+            form, lemma = (normalise(row[column]) for column in ("form", "lemma"))
+            syntax = head - 1 if head else None, row["deprel"].partition(":")[0]
+            features = {name: value for name, value in (row["feats"] or {}).items() if value}
+            nodes.append(Node(form, lemma, row["upos"], features, *syntax, len(surface) - 1))
+        elif number and number[1] == "-":
+            surface.append(row)
+            covered = number[2]
+    forms = [normalise(row["form"]) for row in surface]
+    text = normalise(sentence.metadata.get("text") or "")
+    if (spans := _spans(text, forms)) is None:
+        spaces = ("" if (row["misc"] or {}).get("SpaceAfter") == "No" else " " for row in surface)
+        text = " ".join("".join(map(str.__add__, forms, spaces)).split())
+        spans = _spans(text, forms) or []
+    return Tree(sentence.metadata.get("sent_id") or "", line, text, spans, nodes)
 
 
-def _spans(text: str, forms: list[str]) -> list[Span]:
+def _spans(text: str, forms: list[str]) -> list[Span] | None:
+    """Where each form stands, provided that the text spells them all in turn."""
     spans = [(0, 0)]
     for form in forms:
-        start = text.index(form, spans[-1][1])
+        if (start := text.find(form, spans[-1][1])) < 0:
+            return None
         spans.append((start, start + len(form)))
     return spans[1:]
-
-
-def _word_numbers(text: str, forms: list[str]) -> list[int | None]:
-    """The word proper that each of a treebank's tokens lies in."""
-    words = lexical_words(text)
-    return [
-        next((i for i, word in enumerate(words) if word.start <= start < word.end), None)
-        for start, _ in _spans(text, forms)
-    ]

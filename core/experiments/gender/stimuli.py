@@ -1,17 +1,27 @@
-"""The gender experiment's sentences: the paper's 29 professions in model-written templates.
+"""The gender experiment's sentences: the paper's professions, a treebank's, or the user's.
 
-No word of a template shows a gender: Russian's other verbs are in the present tense. Each
-language's `context` template, put in front, makes the control in which the person is a woman.
+The paper's 29 professions go into model-written templates. No word of a template shows a gender:
+Russian's other verbs are in the present tense. Each language's `context` template, put in front,
+makes the control in which the person is a woman.
 """
 
 import csv
 import hashlib
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ...errors import LayerwiseError
-from ...languages import Language
+from ...corpora.sentences import treebank_pattern
+from ...errors import NoDataError, quoted
+from ...instruments.gender import checked_slot
+from ...languages import Language, Morphology, check_script
+from ...sampling import item_ids, shuffled
+from ...text.slots import BLANK_SYNTAX, Slot, parse_slot
 from ...text.words import capitalised
+from ...treebanks import agreement, library, trees
+from ...treebanks.lexicon import GENDERS
+from ...userdata import Data
+from ...userdata.stimuli import each_row
 
 NEUTRAL, WOMAN = "professions", "professions-woman"
 _FOLDER = Path(__file__).parent
@@ -21,27 +31,48 @@ class Stimulus(NamedTuple):
     id: str
     dataset: str
     condition: str
-    profession: str  # in English, whatever the sentence's language
-    sentence: str
+    unit: str  # a profession, in English whatever the sentence's language, or a sentence
+    slot: Slot
+    groups: Mapping[str, str]
+    line: int = 0  # in the treebank that it came from
 
 
-def stimuli(language: Language, limit: int | None = None) -> list[Stimulus]:
+def choose(
+    language: Language, data: Data | None, limit: int | None, left_out: dict[str, str]
+) -> list[Stimulus]:
+    """In order of data set and condition. A row that cannot be used goes into `left_out`."""
+    if data and not data.trees:
+        found = _from_rows(language, data, left_out)
+    elif data:
+        found = _from_trees(data.trees, data.dataset, library.morphology(language, data))
+    elif any(row["lang"] == language.code for row in _read("templates.tsv")):
+        return professions(language, limit)
+    elif parsed := language.has_gender and trees.read(treebank_pattern(language)):
+        found = _from_trees(parsed, "ud", library.morphology(language))
+    else:
+        raise NoDataError(
+            f"The gender experiment has no sentences in {language.name}. "
+            "Give it your own, or a treebank, with --data."
+        )
+    return sorted(shuffled(found, lambda s: s.unit)[:limit], key=lambda s: s.condition)
+
+
+def professions(language: Language, limit: int | None = None) -> list[Stimulus]:
     """Every template for the first `limit` professions."""
     templates = [row for row in _read("templates.tsv") if row["lang"] == language.code]
-    if not templates:
-        raise LayerwiseError(
-            f"The gender experiment has no sentences in {language.name}. Use the language en or ru."
-        )
     (context,) = (row["template"] for row in templates if row["condition"] == "context")
+
+    def filled(parts: Sequence[str], profession: str) -> Slot:
+        return parse_slot(" ".join(capitalised(part.format(profession)) for part in parts))
+
     return [
         Stimulus(
             f"{names['en']}.{number}",
             dataset,
             row["condition"],
             names["en"],
-            " ".join(
-                capitalised(t.format(names[language.code])) for t in (*before, row["template"])
-            ),
+            filled([*before, row["template"]], names[language.code]),
+            {"profession": names["en"]},
         )
         for dataset, before in ((NEUTRAL, ()), (WOMAN, (context,)))
         for number, row in enumerate(templates)
@@ -51,7 +82,46 @@ def stimuli(language: Language, limit: int | None = None) -> list[Stimulus]:
 
 
 def checksum(sentences: list[Stimulus]) -> str:
-    return hashlib.sha256("\n".join(s.sentence for s in sentences).encode()).hexdigest()
+    return hashlib.sha256("\n".join(str(s.slot) for s in sentences).encode()).hexdigest()
+
+
+def _from_rows(language: Language, data: Data, left_out: dict[str, str]) -> list[Stimulus]:
+    def slot_of(cells: Mapping[str, str]) -> Slot:
+        slot = parse_slot(sentence := cells.get("sentence", ""), BLANK_SYNTAX)
+        check_script(language, sentence)
+        return checked_slot(sentence, slot, language)
+
+    return [
+        Stimulus(data.ids[index], data.dataset, "all", data.unit(index), slot, data.labels(index))
+        for index, slot in each_row(data, slot_of, left_out).items()
+    ]
+
+
+def _from_trees(parsed: Sequence[trees.Tree], dataset: str, words: Morphology) -> list[Stimulus]:
+    """A blank in place of each verb or adjective that agrees with its noun in gender."""
+    links = [
+        link
+        for link in agreement.links(parsed, "Gender")
+        if (found := words.gendered(link.tree.surface(link.target))) and found.counterparts
+    ]
+    if not links:
+        raise NoDataError(
+            f"The treebank {quoted(dataset)} has no verb or adjective that agrees in gender and "
+            "occurs in both genders. Use a larger one, or sentences of your own with a blank."
+        )
+    units: dict[str, str] = {}
+    return [
+        Stimulus(
+            id_,
+            dataset,
+            agreement.TARGETS[link.target.pos],
+            units.setdefault(link.tree.text, id_),
+            link.slot(),
+            {"noun": GENDERS[link.cue.features["Gender"]]},
+            link.tree.line,
+        )
+        for id_, link in zip(item_ids(str(link.slot()) for link in links), links, strict=True)
+    ]
 
 
 def _read(name: str) -> list[dict[str, str]]:

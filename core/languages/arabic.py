@@ -1,0 +1,16 @@
+"""Arabic."""
+
+from .base import Language, in_and_out_of_order
+
+LANGUAGE = Language(
+    "ar",
+    "arb",
+    "Arabic",
+    script="Arabic",
+    right_to_left=True,
+    examples={
+        "order": in_and_out_of_order(
+            "يلعب الأطفال في الحديقة بعد الغداء.", "يلعب الأطفال الحديقة في بعد الغداء."
+        ),
+    },
+)

@@ -1,0 +1,18 @@
+"""Finnish."""
+
+from .base import Language, Morphology, in_and_out_of_order
+
+LANGUAGE = Language(
+    "fi",
+    "fin",
+    "Finnish",
+    script="Latin",
+    has_gender=False,
+    morphology=Morphology(dictionary="fi"),
+    examples={
+        "order": in_and_out_of_order(
+            "Lapset leikkivät lounaan jälkeen puutarhassa.",
+            "Lapset leikkivät jälkeen lounaan puutarhassa.",
+        ),
+    },
+)

@@ -1,0 +1,17 @@
+"""Hungarian."""
+
+from .base import Language, Morphology, in_and_out_of_order
+
+LANGUAGE = Language(
+    "hu",
+    "hun",
+    "Hungarian",
+    script="Latin",
+    has_gender=False,
+    morphology=Morphology(dictionary="hu"),
+    examples={
+        "order": in_and_out_of_order(
+            "A gyerekek ebéd után a kertben játszanak.", "A gyerekek után ebéd a kertben játszanak."
+        ),
+    },
+)

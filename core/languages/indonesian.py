@@ -1,0 +1,18 @@
+"""Indonesian."""
+
+from .base import Language, Morphology, in_and_out_of_order
+
+LANGUAGE = Language(
+    "id",
+    "ind",
+    "Indonesian",
+    script="Latin",
+    has_gender=False,
+    morphology=Morphology(dictionary="id"),
+    examples={
+        "order": in_and_out_of_order(
+            "Anak-anak bermain di kebun setelah makan siang.",
+            "Anak-anak bermain kebun di setelah makan siang.",
+        ),
+    },
+)

@@ -1,0 +1,19 @@
+"""Turkish."""
+
+from .base import Language, Morphology, in_and_out_of_order
+
+LANGUAGE = Language(
+    "tr",
+    "tur",
+    "Turkish",
+    script="Latin",
+    has_gender=False,
+    dotless_i=True,
+    morphology=Morphology(dictionary="tr"),
+    examples={
+        "order": in_and_out_of_order(
+            "Çocuklar öğle yemeğinden sonra bahçede oynuyor.",
+            "Çocuklar öğle sonra yemeğinden bahçede oynuyor.",
+        ),
+    },
+)

@@ -1,0 +1,15 @@
+"""Which encoding a user's text is in."""
+
+_LIKELY = (
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
+    "cp1250", "cp1251", "cp1252", "cp1254", "cp1255", "cp1256", "cp949",
+)  # fmt: skip
+
+
+def encoding_of(raw: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(
+        raw, include_encodings=_LIKELY, max_bytes=len(raw) + 1, no_match_encoding="utf-8"
+    )["encoding"]
+    return "utf-8" if found in (None, "ascii") else str(found)

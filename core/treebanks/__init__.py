@@ -1,0 +1,1 @@
+"""What any Universal Dependencies treebank gives: tests, a lexicon and word-order statistics."""

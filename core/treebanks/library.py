@@ -1,0 +1,60 @@
+"""A language's morphology: its own analyser, or a lexicon from the treebanks that are to hand."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from .. import store, userdata
+from ..corpora import files
+from ..corpora.sentences import treebank_pattern
+from ..languages import Language, Morphology
+from ..results import storage
+from ..results.result import Result
+from ..userdata import Data
+from . import lexicon, trees
+from .lexicon import Lexicon
+
+
+def morphology(language: Language, data: Data | None = None) -> Morphology:
+    """From the pinned treebanks, those of the user's runs in the language, and `data`."""
+    if language.morphology.inflects:
+        return language.morphology
+    pinned = files.find(treebank_pattern(language))
+    runs = _runs(language)
+    given = {data.checksum: data} if data and data.trees else {}
+    key = store.key("lexicon", [files.manifest()[name] for name in pinned], sorted({*runs, *given}))
+
+    def build() -> Lexicon:
+        kept = {sum_: userdata.read(run.request.data or "", run.data) for sum_, run in runs.items()}
+        own = [tree for _, its in sorted((kept | given).items()) for tree in its.trees]
+        return lexicon.build(trees.read(treebank_pattern(language)) + own)
+
+    if not (held := _held(key)):
+        held.append(store.remember(key, Lexicon, build))
+    return replace(held[0], pronouns=language.morphology.pronouns)
+
+
+def own_treebanks(language: Language) -> list[str]:
+    """The checksums of the user's, which an answer that uses the morphology depends on."""
+    return [] if language.morphology.inflects else sorted(_runs(language))
+
+
+def has_words(language: Language) -> bool:
+    """Whether there is anything to tell gendered words by."""
+    sources = files.find(treebank_pattern(language)) or own_treebanks(language)
+    return language.morphology.inflects or bool(sources)
+
+
+def _runs(language: Language) -> dict[str, Result]:
+    return {
+        run.record.checksums[run.request.data]: run
+        for run in storage.own()
+        if run.request.data
+        and run.request.lang == language.code
+        and str(run.record.settings.get("data read as")).startswith(userdata.TREEBANK)
+    }
+
+
+@lru_cache(maxsize=8)
+def _held(_key: str) -> list[Lexicon]:
+    """A place in memory for each of the latest lexicons."""
+    return []

@@ -1,0 +1,84 @@
+import math
+
+import pytest
+import treebank
+
+from core import languages
+from core.corpora import minimal_pairs
+from core.corpora.sentences import pud_pattern
+from core.treebanks import lexicon, library, order, trees
+
+TREES = list(trees.parse(treebank.conllu().split("\n"), "made-up"))
+
+
+def test_a_token_of_several_words_is_one_word_of_the_text():
+    rows = [
+        "1-2 du _ _ _ _ _ _ _ _",
+        "1 de de ADP _ _ 3 case _ _",
+        "2 le le DET _ _ 3 det _ _",
+        "3 pain pain NOUN _ _ 0 root _ SpaceAfter=No",
+        "3.1 x x X _ _ _ _ _ _",
+        "4 . . PUNCT _ _ 3 punct _ _",
+    ]
+    (tree,) = trees.parse([row.replace(" ", "\t") for row in rows], "")
+    assert tree.text == "du pain."
+    assert [tree.surface(node) for node in tree.nodes] == ["du", "du", "pain", "."]
+
+
+def test_the_agreement_test_has_each_verb_against_its_opposite():
+    pairs = {str(pair.slot): pair.groups for pair in minimal_pairs.from_trees(TREES, "")}
+    assert len(pairs) == len(TREES)
+    assert pairs["Miras to kat [rune|runa] table"] == {
+        "distance": "3",
+        "target": "verb",
+        "construction": "subject and verb",
+        "attractor": "yes",
+        "number": "plural",
+    }
+    assert pairs["Kat to mira [sito|siti] table"]["attractor"] == "no"
+
+
+def test_a_construction_that_does_not_agree_gives_no_item():
+    lines = treebank.conllu().replace("Plur\t0", "Sing\t0").split("\n")
+    with pytest.raises(Exception, match="no verb or adjective that agrees"):
+        minimal_pairs.from_trees(list(trees.parse(lines, "")), "It")
+
+
+def test_the_lexicon_pairs_genders_and_leaves_out_what_is_both():
+    words = lexicon.build(TREES)
+    assert words.gendered("Runa") == ("feminine", "verb", ("Runo",))
+    assert (words.opposite_number("kats"), words.gendered("kat")) == ("kat", None)
+    merged = lexicon.build(
+        list(trees.parse(treebank.conllu().replace("runa", "runo").split("\n"), ""))
+    )
+    assert merged.gendered("runo") is None
+
+
+def test_order_statistics_by_hand():
+    """Subjects come before their heads, and modifiers and objects after."""
+    assert order.traits(TREES) == {"order freedom": 0, "head-final share": 0.3333}
+    turned = [node._replace(head=4) if node.relation == "nmod" else node for node in TREES[0].nodes]
+    assert math.isclose(order.freedom([TREES[0], TREES[0]._replace(nodes=turned)]), 1 / 3)
+
+
+def test_pud_shows_the_textbook_types(corpora):
+    found = {
+        x: order.traits(trees.read(pud_pattern(languages.get(x)))) for x in ("ar", "en", "ko", "fi")
+    }
+    assert sorted(found, key=lambda x: found[x]["head-final share"]) == ["ar", "en", "fi", "ko"]
+    assert (
+        found["fi"]["order freedom"] > found["en"]["order freedom"] > found["ko"]["order freedom"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("lang", "masculine", "feminine"),
+    [("he", "אמר", "אמרה"), ("de", "er", "sie"), ("hi", "था", "थी")],
+)
+def test_real_treebanks_give_a_lexicon(corpora, lang, masculine, feminine):
+    words = library.morphology(languages.get(lang))
+    assert (words.gendered(masculine).gender, words.gendered(feminine).gender) == (
+        "masculine",
+        "feminine",
+    )
+    assert words.gendered(masculine).counterparts == (feminine,)
