@@ -21,6 +21,14 @@ class CorpusError(LayerwiseError):
     """A corpus that cannot be fetched or is not the pinned file."""
 
 
+class DataError(LayerwiseError):
+    """A user's file that cannot be read, or does not suit the experiment."""
+
+
+class NoDataError(LayerwiseError):
+    """An experiment that has nothing built in for a language. A sweep passes over it."""
+
+
 def quoted(value: object, limit: int = 70) -> str:
     """A user's value on one line, short enough to leave room for the remedy."""
     text = " ".join(str(value).split())

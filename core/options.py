@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 PRECISIONS = ("exact", "fast")
 PROTOCOLS = ("default", "paper")
+LENSES = ("raw", "fitted")
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Setup:
         language = languages.get(lang)
         check_choice("Precision", precision, PRECISIONS)
         devices.check_name(device)
-        name = checkpoints.canonical(str(model)) if model else language.model
+        name = checkpoints.canonical(str(model or "")) or default_model(language)
         return cls(name, language, device, precision)
 
     def load(self) -> "Model":
@@ -45,6 +46,12 @@ class Setup:
     def identity(self) -> tuple[str, str, str]:
         """What decides the model's numbers, for cache keys. Downloads it, but does not load it."""
         return self.model, checkpoints.fetch(self.model).revision, self.precision
+
+
+def default_model(language: languages.Language) -> str:
+    """The language's own, unless a server for visitors does not offer it."""
+    offered = checkpoints.offered()
+    return language.model if language.model in offered else offered[0]
 
 
 def check_choice(name: str, value: str, choices: Collection[str]) -> None:

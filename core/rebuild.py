@@ -3,8 +3,9 @@
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import product
 
-from . import experiments, languages
+from . import languages, sweeping
 from .engine.checkpoints import BERT, BERT_UNCASED, MBERT, XLM_R
 from .errors import LayerwiseError, quoted
 from .instruments import answers
@@ -14,9 +15,10 @@ from .instruments.gender import gender
 from .instruments.head_direction import head_direction
 from .instruments.order import order
 from .instruments.pieces import pieces
-from .options import PROTOCOLS
+from .instruments.trace import trace
+from .options import LENSES, PROTOCOLS
 from .results import storage
-from .results.record import TRAINED_VOCABULARIES, Request
+from .results.record import ATLAS, TRAINED_VOCABULARIES, Request
 
 _ENGLISH, _MULTILINGUAL = (BERT, BERT_UNCASED), (XLM_R, MBERT)
 _AGREEMENT = [(m, "en") for m in _ENGLISH] + [
@@ -42,22 +44,49 @@ RUNS = [
         for model in (*languages.get(lang).vocabularies, TRAINED_VOCABULARIES)
     ),
     *(_probes("tasks", model, "he") for model in _MULTILINGUAL),
+    _probes("tasks", MBERT, "he", finetune=True),
+    *(_probes("word-order", XLM_R, x.code, dataset=ATLAS) for x in languages.atlas()),
+    *(Request("splits", XLM_R, x.code, dataset=ATLAS) for x in languages.atlas()),
+    *(
+        Request("agreement", model, lang, dataset="gulordava", lens="fitted", precision=precision)
+        for model, lang in _AGREEMENT
+        for precision in ["exact" if lang in ("en", "ru") else "fast"]
+    ),
+    Request("gender", BERT, "en", lens="fitted"),
+    Request("gender", XLM_R, "ru", lens="fitted"),
 ]
+_LENSES = {f"lens_{model.replace('/', '--')}": model for model in (BERT, XLM_R)}
 
 
-def parts(names: Sequence[str] = (), device: str | None = None) -> dict[str, Callable[[], object]]:
-    """The parts whose names start with any of `names`, each with the function that builds it."""
-    every: dict[str, Callable[[], object]] = {
-        storage.name_of(run): partial(experiments.carry_out, run, device, ship=True) for run in RUNS
-    }
-    every["examples"] = partial(_ship_examples, device)  # last: they use the probes
-    for name in names:
-        if not any(part.startswith(name) for part in every):
+def parts(starts: Sequence[str] = ()) -> list[str]:
+    """The names that begin in any of these ways, in the order in which they must be built."""
+    every = [*_LENSES, *map(storage.name_of, RUNS), "examples"]
+    for start in starts:
+        if not any(part.startswith(start) for part in every):
             raise LayerwiseError(
-                f"No part of the cache starts with {quoted(name)}. "
-                'Use "examples", an experiment, or a name such as "agreement_en".'
+                f"No part of the cache starts with {quoted(start)}. "
+                'Use "examples", "lens", an experiment, or a name such as "agreement_en".'
             )
-    return {part: build for part, build in every.items() if part.startswith(tuple(names) or "")}
+    return [part for part in every if part.startswith(tuple(starts) or "")]
+
+
+def rebuild(
+    names: Sequence[str], scheduler: str | None = None, device: str | None = None
+) -> Iterator[str]:
+    """Build the parts, and name each as it ends. The runs among them are a sweep."""
+    for name in (name for name in names if name in _LENSES):
+        from .lenses import library
+
+        library.ship(_LENSES[name], device)
+        yield name
+    runs = [run for run in RUNS if storage.name_of(run) in names]
+    for swept in sweeping.carry_out_all(runs, scheduler, device, ship=True):
+        if not swept.result:
+            raise LayerwiseError(f"{storage.name_of(swept.request)}: {swept.problem}")
+        yield swept.result.name
+    if "examples" in names:
+        _ship_examples(device)
+        yield "examples"
 
 
 def examples(device: str | None = None) -> Iterator[Callable[[], object]]:
@@ -71,7 +100,8 @@ def examples(device: str | None = None) -> Iterator[Callable[[], object]]:
 def _answer(instrument: str, sentence: str, lang: str, device: str | None) -> None:
     if instrument == "order":
         answer = order(sentence, lang=lang, device=device)
-        for pair in answer.pairs:
+        # The atlas's languages ship without these, to keep the cache small.
+        for pair in answer.pairs if languages.get(lang).probe_text else ():
             order(answer.swapped(pair), lang=lang, device=device)
     elif instrument == "pieces":
         for model in languages.get(lang).vocabularies:
@@ -80,11 +110,14 @@ def _answer(instrument: str, sentence: str, lang: str, device: str | None) -> No
         for model in _MULTILINGUAL:
             analyse(sentence, model=model, device=device)
     elif instrument == "gender":
-        for protocol in PROTOCOLS:
-            gender(sentence, lang=lang, protocol=protocol, device=device)
+        for protocol, lens in product(PROTOCOLS, LENSES):
+            gender(sentence, lang=lang, protocol=protocol, lens=lens, device=device)
+    elif instrument == "agreement":
+        for lens in LENSES:
+            agreement(sentence, lang=lang, lens=lens, device=device)
+        trace(sentence, languages.get(lang).contrast_for(sentence), lang=lang, device=device)
     else:
-        ask = agreement if instrument == "agreement" else head_direction
-        ask(sentence, lang=lang, device=device)
+        head_direction(sentence, lang=lang, device=device)
 
 
 def _ship_examples(device: str | None) -> None:

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
+import msgspec
 
 from . import store
 from .progress import Meter, chunks
 
 T = TypeVar("T")
-Number = TypeVar("Number", bound=np.generic)
+Out = TypeVar("Out")
 
 
 def resumable(
@@ -18,17 +17,18 @@ def resumable(
     identity: object,
     items: Sequence[T],
     size: int,
-    compute: Callable[[Sequence[T]], NDArray[Number]],
-) -> NDArray[Number]:
-    """An array with a row for each item. `identity` is all else that decides the rows."""
+    kind: type[Out],
+    compute: Callable[[Sequence[T]], list[Out]],
+) -> list[Out]:
+    """An outcome of the type `kind` for each item. `identity` is all else that decides them."""
     meter = Meter(label, len(items))
-    parts = []
+    outcomes: list[Out] = []
     for chunk in chunks(items, size):
-        key = store.key(identity, chunk)
-        if (stored := store.read_arrays(key)) is None:
-            parts.append(compute(chunk))
-            store.write_arrays(key, {"values": parts[-1]})
+        key = store.key(kind.__name__, identity, chunk)
+        if (stored := store.read(key)) is None:
+            outcomes += compute(chunk)
+            store.write(key, msgspec.msgpack.encode(outcomes[-len(chunk) :]))
         else:
-            parts.append(stored["values"])
+            outcomes += msgspec.msgpack.decode(stored, type=list[kind])  # type: ignore[valid-type]
         meter.advance(len(chunk), resumed=stored is not None)
-    return np.concatenate(parts)
+    return outcomes

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 RESAMPLES = 2000
 _Z = 1.959964
+_MANY_UNITS = 10_000  # from here on resampling only finds the normal interval again, slowly
 _BLOCK = 100  # resamples drawn at a time, to bound memory
 
 
@@ -31,20 +32,29 @@ def mean(
     weights = np.ones((len(values), 1)) if weights is None else weights
     sums, sizes = _by_unit(values * weights, units), _by_unit(weights, units)
     count = len(sizes)
-    random = np.random.default_rng(0)
-    means = []
-    for _ in range(RESAMPLES // _BLOCK):
-        picks = random.integers(count, size=(_BLOCK, count)) + count * np.arange(_BLOCK)[:, None]
-        times = np.bincount(picks.ravel(), minlength=_BLOCK * count).reshape(_BLOCK, count)
-        means.append(_ratio(times.astype(float) @ sums, times.astype(float) @ sizes))
     value = _ratio(sums.sum(0), sizes.sum(0))
-    low, high = np.quantile(np.concatenate(means), [0.025, 0.975], axis=0)
+    if count < _MANY_UNITS:
+        low, high = np.quantile(_resampled(sums, sizes), [0.025, 0.975], axis=0)
+    else:
+        error = _ratio(np.linalg.norm(sums - value * sizes, axis=0), sizes.sum(0))
+        low, high = value - _Z * error, value + _Z * error
+        low, high = (low.clip(0), high.clip(max=1)) if rate else (low, high)
     if rate:
         wilson_low, wilson_high = wilson(value, count)
         # One unit resamples to itself, which would claim certainty.
         degenerate = (value == 0) | (value == 1) | (count == 1)
         low, high = np.where(degenerate, wilson_low, low), np.where(degenerate, wilson_high, high)
     return Estimate(value, np.minimum(low, value), np.maximum(high, value))
+
+
+def _resampled(sums: Floats, sizes: Floats) -> Floats:
+    random, count = np.random.default_rng(0), len(sums)
+    means = []
+    for _ in range(RESAMPLES // _BLOCK):
+        picks = random.integers(count, size=(_BLOCK, count)) + count * np.arange(_BLOCK)[:, None]
+        times = np.bincount(picks.ravel(), minlength=_BLOCK * count).reshape(_BLOCK, count)
+        means.append(_ratio(times.astype(float) @ sums, times.astype(float) @ sizes))
+    return np.concatenate(means)
 
 
 def wilson(rate: Floats, n: int) -> tuple[Floats, Floats]:

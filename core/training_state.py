@@ -8,8 +8,11 @@ from typing import Any
 
 import safetensors.torch
 import torch
+from safetensors import SafetensorError
 from torch import Tensor
 from torch.optim import Optimizer
+
+from .errors import LayerwiseError, first_line
 
 
 def snapshot(
@@ -52,7 +55,24 @@ def restore(
 
 def write(tensors: dict[str, Tensor], file: Path) -> None:
     """Replace the file in one step, so that a kill leaves the last whole checkpoint."""
-    file.parent.mkdir(parents=True, exist_ok=True)
     partial = file.with_suffix(".partial")
-    safetensors.torch.save_file(tensors, partial)
-    os.replace(partial, file)
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        safetensors.torch.save_file(tensors, partial)
+        os.replace(partial, file)
+    except (OSError, SafetensorError) as error:
+        partial.unlink(missing_ok=True)
+        raise LayerwiseError(
+            f"A checkpoint cannot be saved in {file.parent} ({first_line(error)}). Free some "
+            "space, and give the same command to go on from the last one."
+        ) from error
+
+
+def read(file: Path) -> dict[str, Tensor]:
+    try:
+        return safetensors.torch.load_file(file)
+    except (OSError, SafetensorError) as error:
+        raise LayerwiseError(
+            f"The checkpoint {file} cannot be read ({first_line(error)}). Remove the folder that "
+            "holds it, and the training starts again."
+        ) from error

@@ -30,3 +30,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as in `layerwise results | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except OSError as error:  # above all a full disk under standard output
+        note(f"layerwise: {error}. Check that there is space, and permission to write.")
+        return 2

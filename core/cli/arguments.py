@@ -1,95 +1,181 @@
 """The commands and their options."""
 
 import argparse
+from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from ..errors import LayerwiseError
-from ..options import PRECISIONS, PROTOCOLS
+from ..options import LENSES, PRECISIONS, PROTOCOLS
 from ..pretraining.recipe import SIZES
-from ..results.record import EXPERIMENTS, SCORINGS
-from . import commands, serve
+from ..results.comparison import CURVE
+from ..results.record import ATLAS, EXPERIMENTS, SCORINGS
+from . import runs, sentences, serve, upkeep
 from .output import FORMATS
 
+Command = Callable[[Callable[..., object], str], ArgumentParser]  # from its function and summary
+_MODEL = "a hub id or a folder (default: the language's)"
+_RUN = 'a name that "layerwise runs" lists, or its last eight characters'
+_RUN_LANGUAGE = "an ISO 639-1 code (default: en; ru for head-direction; he for splits and tasks)"
 
-class _Parser(argparse.ArgumentParser):
+
+class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise LayerwiseError(f'{message}. See "{self.prog} --help".')
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
+    if argv[:1] == ["test"]:
+        return argparse.Namespace(command=upkeep.test, options=argv[1:])
     parser = _Parser(
         prog="layerwise",
         description="See what BERT-style models know about language, layer by layer. "
         "With no command, opens the app.",
     )
-    parser.add_argument("--port", type=int, help="the app's port (default: 8501 or the next free)")
-    parser.add_argument(
-        "--no-browser", action="store_true", help="start the app without opening it"
-    )
-    _add_device(parser, default=None)
-    parser.set_defaults(command=serve.serve)
+    _app_options(parser)
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
 
-    def command(name: str, action: Callable[..., object], summary: str) -> argparse.ArgumentParser:
+    def command(action: Callable[..., object], summary: str) -> ArgumentParser:
+        name = action.__name__.replace("_", "-")
         sub = subparsers.add_parser(name, help=summary, description=summary)
         sub.set_defaults(command=action)
+        if action not in (runs.report, runs.delete, upkeep.rebuild, upkeep.test):
+            sub.add_argument("--format", choices=FORMATS, default="table")
         return sub
 
-    for name, action, summary, lang in (
-        ("order", commands.order, "how likely each layer finds two words swapped", "en"),
-        ("head-direction", commands.head_direction, "score each verb-noun swap by layer", "ru"),
-        ("agreement", commands.agreement, 'compare forms: "The keys [are|is] here."', "en"),
-        ("gender", commands.gender, 'complete a blank: "The cook said that ___ left."', "en"),
-    ):
-        sub = command(name, action, summary)
-        sub.add_argument("sentences", nargs="+", metavar="SENTENCE")
-        _add_common(sub, lang, with_protocol=name == "gender")
-
-    sub = command("pieces", commands.pieces, "how a vocabulary cuts each word; loads no weights")
-    sub.add_argument("sentences", nargs="+", metavar="SENTENCE")
-    _add_common(sub, "en", with_protocol=False, several_models=True)
-
-    sub = command("analyse", commands.analyse, "a Hebrew sentence's segments, tags and entities")
-    sub.add_argument("sentences", nargs="+", metavar="SENTENCE")
-    sub.add_argument("--model", help="one that has a run of tasks (default: XLM-R)")
-    sub.add_argument("--finetune", action="store_true", help="use your fine-tuned run of it")
-    _add_device(sub)
-    _add_format(sub)
-
-    sub = command("run", commands.run, "run an experiment over a corpus, and keep the result")
-    sub.add_argument("experiment", choices=EXPERIMENTS)
-    _add_common(sub, None, with_protocol=True)
-    sub.add_argument("--finetune", action="store_true", help="for tasks: train the whole model")
-    sub.add_argument("--dataset", help="for agreement: gulordava (default), blimp or rublimp")
-    sub.add_argument("--scoring", choices=SCORINGS, default="form", help="for agreement")
-    sub.add_argument("--limit", type=int, metavar="N", help="use N items, sentences or professions")
-    sub.add_argument("--fresh", action="store_true", help="read no cache and no checkpoint")
-
-    sub = command("results", commands.results, "print shipped results, your own and the paper's")
-    sub.add_argument("experiment", nargs="?", choices=EXPERIMENTS)
-    for column in commands.RESULT_FILTERS:
-        sub.add_argument(f"--{column}", help=f"only this {column}")
-    _add_format(sub)
-
-    _add_pretraining(
-        command("pretrain", commands.pretrain, "train a vocabulary and a BERT on text")
-    )
-
-    sub = command("rebuild", commands.rebuild, "compute the shipped cache/ again")
-    sub.add_argument("parts", nargs="*", metavar="PART", help="the start of a part's name")
-    sub.add_argument("--list", action="store_true", help="name the parts, and build nothing")
-    sub.add_argument("--fresh", action="store_true", help="read no cache and no checkpoint")
-    _add_device(sub)
-
-    command("test", commands.test, "run the tests of a checkout; other arguments go to pytest")
-    if argv[:1] == ["test"]:
-        return argparse.Namespace(command=commands.test, options=argv[1:])
+    for add in (_sentence_commands, _making_runs, _reading_runs, _upkeep_commands):
+        add(command)
     return parser.parse_args(argv)
 
 
-def _add_pretraining(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("texts", nargs="+", metavar="TEXT", help="UTF-8, a sentence a line")
+def _app_options(parser: ArgumentParser) -> None:
+    parser.set_defaults(command=serve.serve)
+    parser.add_argument("--port", type=int, help="the app's port (default: 8501 or the next free)")
+    parser.add_argument("--no-browser", action="store_true", help="do not open the app's page")
+    parser.add_argument(
+        "--host", default="127.0.0.1", help="the address to listen on; 0.0.0.0 serves others"
+    )
+    for option, value, summary in (
+        ("model", "MODEL", "a model that visitors may use (default: the shipped results' four)"),
+        ("host", "NAME", "a name that visitors reach the app by (default with --host: any)"),
+    ):
+        parser.add_argument(
+            f"--allow-{option}", action="append", default=[], metavar=value, help=summary
+        )
+    _device(parser, default=None)
+
+
+def _sentence_commands(command: Command) -> None:
+    def typed(action: Callable[..., object], summary: str, lang: str = "en") -> ArgumentParser:
+        sub = command(action, summary)
+        if action is sentences.trace:
+            sub.add_argument("sentence", metavar="SENTENCE", help='"The keys [are|is] here."')
+            sub.add_argument("contrast", nargs="?", metavar="CONTRAST", help="default: proposed")
+        else:
+            sub.add_argument("sentences", nargs="+", metavar="SENTENCE")
+        several = action is sentences.pieces
+        sub.add_argument(
+            "--model",
+            action="append" if several else "store",
+            help=_MODEL + "; repeat it to compare" * several,
+        )
+        sub.add_argument("--lang", default=lang, help=f"an ISO 639-1 code (default: {lang})")
+        _computing(sub)
+        return sub
+
+    typed(sentences.order, "how likely each layer finds two words swapped")
+    typed(sentences.head_direction, "score each verb-noun swap by layer", "ru")
+    _lens(typed(sentences.agreement, 'compare forms: "The keys [are|is] here."'))
+    sub = typed(sentences.gender, 'complete a blank: "The cook said that ___ left."')
+    sub.add_argument("--protocol", choices=PROTOCOLS, default="default")
+    _lens(sub)
+    typed(sentences.trace, "which word's states carry the agreement, at each layer")
+    typed(sentences.pieces, "how a vocabulary cuts each word; loads no weights")
+
+    sub = command(sentences.analyse, "a Hebrew sentence's segments, tags and entities")
+    sub.add_argument("sentences", nargs="+", metavar="SENTENCE")
+    sub.add_argument("--model", help="one that has a run of tasks (default: XLM-R)")
+    sub.add_argument("--finetune", action="store_true", help="use your fine-tuned run of it")
+    _device(sub)
+
+
+def _making_runs(command: Command) -> None:
+    run = command(runs.run, "run an experiment over a corpus or your file, and keep the result")
+    run.add_argument("experiment", choices=EXPERIMENTS)
+    run.add_argument("--model", help=_MODEL)
+    run.add_argument("--lang", help=_RUN_LANGUAGE)
+    run.add_argument("--data", metavar="FILE", help="text, CSV, TSV, xlsx, JSONL, CoNLL-U or BMES")
+    run.add_argument("--items", action="store_true", help="print a row for each item and layer")
+
+    sweep = command(runs.sweep, "run experiments for several models and languages")
+    sweep.add_argument("experiments", nargs="+", choices=EXPERIMENTS)
+    for option, summary in (("--model", _MODEL), ("--lang", _RUN_LANGUAGE)):
+        sweep.add_argument(option, action="extend", nargs="+", default=[], help=summary)
+    _scheduler(sweep)
+
+    for sub in (run, sweep):
+        sub.add_argument("--protocol", choices=PROTOCOLS, default="default")
+        _lens(sub)
+        sub.add_argument(
+            "--dataset",
+            help=f"agreement: gulordava, blimp, rublimp or ud; word-order and splits: {ATLAS}",
+        )
+        sub.add_argument("--scoring", choices=SCORINGS, default="form", help="for agreement")
+        sub.add_argument("--last-layer", action="store_true", help="for agreement: read no other")
+        sub.add_argument("--finetune", action="store_true", help="for tasks: train the whole model")
+        sub.add_argument("--limit", type=int, metavar="N", help="use N items or professions")
+        sub.add_argument("--fresh", action="store_true", help="read no cache and no checkpoint")
+        _computing(sub)
+
+
+def _reading_runs(command: Command) -> None:
+    sub = command(runs.results, "print shipped results, your own and the papers'")
+    sub.add_argument("experiment", nargs="?", choices=EXPERIMENTS)
+    sub.add_argument("--run", help=f"only this run: {_RUN}")
+    for column in runs.RESULT_FILTERS:
+        sub.add_argument(f"--{column}", help=f"only this {column}")
+
+    sub = command(runs.runs, "list the shipped runs and your own")
+    sub.add_argument("experiment", nargs="?", choices=EXPERIMENTS)
+    sub.add_argument("--own", action="store_true", help="only your own")
+
+    sub = command(runs.items, "print a run's row for each item and layer")
+    sub.add_argument("run", metavar="RUN", help=_RUN)
+    sub.add_argument("--skipped", action="store_true", help="print the rows that were skipped")
+
+    sub = command(runs.compare, "the paired difference of two runs, by layer")
+    for name in ("first", "second"):
+        sub.add_argument(name, metavar="RUN", help=_RUN)
+    for column in CURVE:
+        sub.add_argument(f"--{column}", help="of the first run's curve (default: its main one's)")
+        sub.add_argument(f"--other-{column}", help="of the second's (default: the same)")
+
+    sub = command(runs.report, "write a run as one HTML file, with its method and provenance")
+    sub.add_argument("run", metavar="RUN", help=_RUN)
+    sub.add_argument("--output", metavar="FILE", help="default: standard output")
+
+    sub = command(runs.delete, "delete runs of your own")
+    sub.add_argument("runs", nargs="+", metavar="RUN", help=_RUN)
+
+
+def _upkeep_commands(command: Command) -> None:
+    sub = command(upkeep.fetch, "download the models and corpora, to work offline afterwards")
+    sub.add_argument("--model", action="append", help="default: the shipped results' four")
+
+    _pretraining(command(upkeep.pretrain, "train a vocabulary and a BERT on text"))
+
+    sub = command(upkeep.rebuild, "compute the shipped cache/ again")
+    sub.add_argument("parts", nargs="*", metavar="PART", help="the start of a part's name")
+    sub.add_argument("--list", action="store_true", help="name the parts, and build nothing")
+    sub.add_argument("--fresh", action="store_true", help="read no cache and no checkpoint")
+    _scheduler(sub)
+    _device(sub)
+
+    command(upkeep.test, "run the tests of a checkout; other arguments go to pytest")
+
+
+def _pretraining(parser: ArgumentParser) -> None:
+    parser.add_argument("texts", nargs="+", metavar="TEXT", help="a sentence on each line")
     parser.add_argument(
         "--output", default="pretrained", metavar="FOLDER", help="default: pretrained"
     )
@@ -107,37 +193,24 @@ def _add_pretraining(parser: argparse.ArgumentParser) -> None:
     }.items():
         parser.add_argument(f"--{option}", type=int, metavar="N", help=summary)
     parser.add_argument("--learning-rate", type=float, metavar="RATE", help="default: 6e-3")
+    _computing(parser)
+
+
+def _lens(parser: ArgumentParser) -> None:
+    summary = "fitted maps each layer into the last one's space before the head reads it"
+    parser.add_argument("--lens", choices=LENSES, default="raw", help=summary)
+
+
+def _scheduler(parser: ArgumentParser) -> None:
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler (default: none)")
+
+
+def _computing(parser: ArgumentParser) -> None:
     parser.add_argument("--precision", choices=PRECISIONS, default="exact")
-    _add_device(parser)
-    _add_format(parser)
+    _device(parser)
 
 
-def _add_common(
-    parser: argparse.ArgumentParser,
-    lang: str | None,
-    with_protocol: bool,
-    several_models: bool = False,
-) -> None:
-    parser.add_argument(
-        "--model",
-        action="append" if several_models else "store",
-        help="a hub id or a folder (default: the language's)"
-        + "; repeat it to compare" * several_models,
-    )
-    own = lang or "en; ru for head-direction; he for splits and tasks"
-    parser.add_argument("--lang", default=lang, help=f"an ISO 639-1 code (default: {own})")
-    if with_protocol:
-        parser.add_argument("--protocol", choices=PROTOCOLS, default="default")
-    parser.add_argument("--precision", choices=PRECISIONS, default="exact")
-    _add_device(parser)
-    _add_format(parser)
-
-
-def _add_device(parser: argparse.ArgumentParser, default: str | None = argparse.SUPPRESS) -> None:
+def _device(parser: ArgumentParser, default: str | None = argparse.SUPPRESS) -> None:
     parser.add_argument(
         "--device", default=default, help="cuda, mps or cpu (default: the best here)"
     )
-
-
-def _add_format(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--format", choices=FORMATS, default="table")

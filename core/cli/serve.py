@@ -1,23 +1,47 @@
 """Opening the app."""
 
+import json
 import os
+import socket
 import subprocess
 import sys
 from argparse import Namespace
 
-from .. import paths
-from ..engine import devices
+from .. import access, paths
+from ..engine import checkpoints, devices
+from ..errors import LayerwiseError, quoted
 
 
 def serve(args: Namespace) -> int:
-    command = [sys.executable, "-m", "streamlit", "run", str(paths.ROOT / "app.py")]
-    if args.port:
-        command.append(f"--server.port={args.port}")
+    settings = {"address": [args.host]}
+    if args.port is not None:
+        settings["port"] = [args.port]
+    _check_address(args.host, args.port or 0)
+    if args.allow_host or args.allow_model or not access.is_loopback(args.host):
+        models = [checkpoints.canonical(name) for name in args.allow_model]
+        os.environ[access.MODELS_SETTING] = json.dumps(models)
+        settings["maxUploadSize"] = [access.MOST_BYTES >> 20]
+    if args.allow_host or not access.is_loopback(args.host):
+        settings["allowedHosts"] = [*access.LOOPBACK, *(args.allow_host or ["*"])]
     if args.no_browser:
-        command.append("--server.headless=true")
+        settings["headless"] = ["true"]
     if args.device:
         devices.choose(args.device)  # a wrong name fails here, not on the first sentence
         os.environ["LAYERWISE_DEVICE"] = args.device
+    command = [sys.executable, "-P", "-m", "streamlit", "run", str(paths.ROOT / "server.py")]
+    command += [f"--server.{name}={value}" for name, its in settings.items() for value in its]
     if os.name == "posix":
         os.execv(sys.executable, command)  # so that a signal to us reaches the server
     return subprocess.call(command)
+
+
+def _check_address(host: str, port: int) -> None:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        socket.create_server((host, port), family=family).close()
+    except (OSError, OverflowError) as error:
+        cause = os.strerror(code) if (code := getattr(error, "errno", 0) or 0) > 0 else error
+        raise LayerwiseError(
+            f"The app cannot listen on port {port or 8501} of {quoted(host)} ({cause}). "
+            "Stop what is using it, or choose another --port or --host."
+        ) from error

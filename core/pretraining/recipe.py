@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from ..errors import LayerwiseError
 from ..options import check_choice
+from ..schedule import pace
 
 VOCABULARY_SIZE = 128_000
-_WARM_UP = 0.1  # of each phase; the paper gives none
 _HEAD_WIDTH = 64
 
 
@@ -37,9 +37,7 @@ class Recipe:
         """Each phase warms up to its rate, and then falls in a straight line."""
         for steps, peak in self.phases:
             if step < steps:
-                return peak * min(
-                    (step + 1) / (_WARM_UP * steps), (steps - step) / ((1 - _WARM_UP) * steps), 1
-                )
+                return peak * pace(step, steps)
             step -= steps
         return 0.0
 

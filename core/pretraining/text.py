@@ -13,20 +13,26 @@ from torch.nn.utils.rnn import pad_sequence
 from ..errors import LayerwiseError, quoted
 from ..sampling import SEED
 from ..subwords.wordpiece import SPECIAL_TOKENS
+from ..text.encodings import encoding_of
 from ..text.words import normalise
 
 MASKED = 0.15
+_OPENING = 2**22  # bytes, which tell the encoding of a text that may not fit in memory
 _PAD, _CLS, _SEP, _MASK = map(SPECIAL_TOKENS.index, ("[PAD]", "[CLS]", "[SEP]", "[MASK]"))
 
 
 def lines(files: Sequence[Path]) -> Iterator[str]:
     """A sentence a line. An empty one ends a document, and so does the end of a file."""
     for file in files:
+        with file.open("rb") as opened:
+            encoding = encoding_of(opened.read(_OPENING) + opened.readline(_OPENING))
         try:
-            with file.open(encoding="utf-8-sig") as opened:
-                yield from map(normalise, opened)
+            with file.open(encoding=encoding) as text:
+                yield from map(normalise, text)
         except UnicodeDecodeError:
-            raise LayerwiseError(f"{quoted(file)} is not UTF-8 text. Save it as UTF-8.") from None
+            raise LayerwiseError(
+                f"{quoted(file)} is not text in one encoding. Save it as UTF-8."
+            ) from None
         yield ""
 
 

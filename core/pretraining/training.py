@@ -7,7 +7,6 @@ from contextlib import nullcontext
 from pathlib import Path
 
 import pandas as pd
-import safetensors.torch
 import torch
 from accelerate import Accelerator
 from pytorch_optimizer import Lamb
@@ -76,9 +75,9 @@ def train(
     checkpoint = folder / WORK / "checkpoint.safetensors"
     losses: list[list[float]] = []
     if checkpoint.exists():
-        losses = training_state.restore(
-            safetensors.torch.load_file(checkpoint), parameters, [optimiser]
-        )["losses"]
+        losses = training_state.restore(training_state.read(checkpoint), parameters, [optimiser])[
+            "losses"
+        ]
     objectives = accelerator.prepare(_Objectives(model).train())
     pairs = text.Pairs(folder / WORK, model.config.vocab_size, recipe.max_length)
     meter = Meter("Pretraining", recipe.steps * accelerator.is_main_process)

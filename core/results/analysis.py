@@ -1,36 +1,11 @@
-"""Questions that take a run's items to answer: paired tests, calibration and bias."""
+"""Questions that take a run's items to answer: calibration, bias and mistakes."""
 
 import numpy as np
 import pandas as pd
 
 from .. import stats
-from ..errors import LayerwiseError
-from .storage import Result
-from .table import layer_values, select
-
-
-def paired_difference(first: Result, second: Result, **which: str) -> pd.DataFrame:
-    """First minus second at each layer, on the items that both scored, such as parallel sentences.
-
-    `which` picks the dataset, readout, condition and metric. `p` is Holm-corrected over layers.
-    """
-    ours, theirs = (select(run.items, **which).set_index("item") for run in (first, second))
-    shared = ours.index.intersection(theirs.index)
-    if shared.empty or not (ours.index.is_unique and theirs.index.is_unique):
-        raise LayerwiseError(
-            f"The choice {which} does not pick one set of items that both runs share. "
-            "Name a dataset, readout, condition and metric that both have."
-        )
-    a, b = layer_values(ours.loc[shared]), layer_values(theirs.loc[shared])
-    if a.shape != b.shape:
-        raise LayerwiseError(
-            f"The runs have {a.shape[1]} and {b.shape[1]} layers, which do not line up. "
-            "Compare models of the same depth."
-        )
-    units = ours.loc[shared, "unit"].tolist()
-    estimate = stats.mean(a - b, units, rate=False)
-    p = stats.holm(stats.paired_p(a - b, units))
-    return pd.DataFrame({"layer": range(len(p)), **estimate._asdict(), "p": p, "n": len(shared)})
+from .result import Result
+from .table import select
 
 
 def calibration(run: Result, dataset: str, condition: str, layer: int) -> pd.DataFrame:
@@ -44,6 +19,8 @@ def calibration(run: Result, dataset: str, condition: str, layer: int) -> pd.Dat
 
 
 def calibration_error(tenths: pd.DataFrame) -> float:
+    if tenths.empty:  # the atlas keeps no probabilities
+        return np.nan
     return float(np.average((tenths["score"] - tenths["swapped"]).abs(), weights=tenths["n"]))
 
 

@@ -1,7 +1,10 @@
 """Every result as one long table. Loads no model."""
 
+import warnings
+
 import pandas as pd
 
+from ..errors import LayerwiseError
 from ..options import check_choice
 from . import storage
 from .published import published
@@ -14,7 +17,11 @@ def read_results(experiment: str | None = None) -> pd.DataFrame:
     if experiment is not None:
         check_choice("Experiment", experiment, EXPERIMENTS)
     paper = select(published(), experiment=experiment or list(EXPERIMENTS))
-    table = pd.concat(
-        [*(run.table for run in storage.stored(experiment)), paper], ignore_index=True
-    )
+    tables = []
+    for run in storage.stored(experiment):
+        try:
+            tables.append(run.table)
+        except LayerwiseError as error:
+            warnings.warn(str(error), stacklevel=2)
+    table = pd.concat([*tables, paper], ignore_index=True)
     return table.astype(dict.fromkeys(["layer", "n", "skipped"], "Int64"))

@@ -1,11 +1,16 @@
 """What a run was asked to do, and where its numbers came from."""
 
-from dataclasses import dataclass, field
+import platform
+from dataclasses import asdict, dataclass, field
+from functools import cache
+from importlib import metadata
 
 FORMAT_VERSION = 1
 EXPERIMENTS = ("word-order", "head-direction", "agreement", "gender", "splits", "tasks")
 TRAINED_VOCABULARIES = "wordpiece"  # as the model of `splits`: train vocabularies of several sizes
+ATLAS = "ntrex-atlas"  # as the data set of `word-order` and `splits`: parallel in 21 languages
 SCORINGS = ("form", "sentence")
+_LIBRARIES = ("layerwise", "torch", "transformers", "tokenizers", "pymorphy3", "kiwipiepy")
 
 
 @dataclass(frozen=True)
@@ -19,15 +24,18 @@ class Request:
     precision: str = "exact"
     limit: int | None = None
     finetune: bool = False
+    lens: str = "raw"
+    last_layer: bool = False  # whether the other layers are left unread
+    data: str | None = None  # the name of the user's file
+
+    def options(self) -> dict[str, object]:
+        """What differs from the defaults."""
+        plain = asdict(Request(self.experiment, self.model, self.lang))
+        return {name: value for name, value in asdict(self).items() if value != plain[name]}
 
     def command(self) -> list[str]:
         """The command line that makes this run."""
-        words = ["layerwise", "run", self.experiment, "--model", self.model, "--lang", self.lang]
-        plain = Request(self.experiment, self.model, self.lang)
-        for option in ("protocol", "dataset", "scoring", "precision", "limit"):
-            if getattr(self, option) != getattr(plain, option):
-                words += [f"--{option}", str(getattr(self, option))]
-        return words + ["--finetune"] * self.finetune
+        return command("run", self.experiment, model=self.model, lang=self.lang, **self.options())
 
 
 @dataclass(frozen=True)
@@ -43,3 +51,25 @@ class Record:
     best_layers: dict[str, int] = field(default_factory=dict)  # chosen on dev data
     facts: dict[str, float] = field(default_factory=dict)  # about the data, not the model
     format_version: int = FORMAT_VERSION
+
+
+def command(name: str, /, *arguments: str, **options: object) -> list[str]:
+    """A command line as its words. An option that is None is left out, and a list repeats it."""
+    flags: list[str] = []
+    for option, values in options.items():
+        flag = f"--{option.replace('_', '-')}"
+        for value in values if isinstance(values, list) else [values]:
+            if value is True:
+                flags.append(flag)
+            elif value is not None and value is not False:
+                flags += [f"{flag}={value}"] if str(value)[:1] == "-" else [flag, str(value)]
+    if any(argument.startswith("-") for argument in arguments):
+        return ["layerwise", name, *flags, "--", *arguments]
+    return ["layerwise", name, *arguments, *flags]
+
+
+@cache
+def versions() -> dict[str, str]:
+    installed = {name: metadata.distributions(name=name) for name in _LIBRARIES}
+    found = {name: package.version for name, its in installed.items() for package in its}
+    return {"python": platform.python_version(), **found}

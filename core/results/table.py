@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,6 +16,9 @@ COLUMNS = [
     "experiment", "model", "lang", "dataset", "protocol", "readout", "condition", "group",
     "layer", "metric", "value", "low", "high", "n", "skipped",
 ]  # fmt: skip
+LAYER_COLUMNS = r"^\d+$"  # of the items
+WEIGHT = " weight"  # after a metric's name among the items: what each counts for in a ratio
+Label = TypeVar("Label")
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,7 @@ class Scores:
 
     def where(self, keep: Sequence[bool]) -> "Scores":
         def kept(labels: Sequence[str]) -> list[str]:
-            return [label for label, wanted in zip(labels, keep, strict=True) if wanted]
+            return list(compress(labels, keep))
 
         groups = {name: kept(labels) for name, labels in self.groups.items()}
         mask = np.asarray(keep, dtype=bool)
@@ -59,6 +64,11 @@ class Scores:
             sizes=sizes,
             groups=groups,
         )
+
+
+def joined(ours: Mapping[str, Label], own: Mapping[str, Label]) -> dict[str, Label]:
+    """Our groups and the user's, whose names give way where they clash."""
+    return {**ours, **{name + "_yours" * (name in ours): its for name, its in own.items()}}
 
 
 def summarise(request: Request, all_scores: Sequence[Scores]) -> pd.DataFrame:
@@ -81,19 +91,18 @@ def itemise(all_scores: Sequence[Scores]) -> pd.DataFrame:
     frames = []
     for s in all_scores:
         labels = {"dataset": s.dataset, "readout": s.readout, "condition": s.condition}
-        layers = {
-            str(layer or 0): column
-            for layer, column in zip(s.layers, s.values.T.astype(np.float32), strict=True)
-        }
-        frames.append(
-            pd.DataFrame({**labels, "metric": s.metric, "item": s.ids, "unit": s.units, **layers})
-        )
+        for metric, values in {s.metric: s.values, s.metric + WEIGHT: s.weights}.items():
+            if values is not None:
+                names = (str(layer or 0) for layer in s.layers)
+                layers = dict(zip(names, values.T.astype(np.float32), strict=True))
+                about = {**labels, "metric": metric, "item": s.ids, "unit": s.units}
+                frames.append(pd.DataFrame({**about, **layers}))
     return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
 
 
 def layer_values(items: pd.DataFrame) -> NDArray[np.float64]:
     """The rows of `itemise` as an array again: [item, layer]."""
-    return items.filter(regex=r"^\d+$").dropna(axis="columns", how="all").to_numpy(np.float64)
+    return items.filter(regex=LAYER_COLUMNS).dropna(axis="columns", how="all").to_numpy(np.float64)
 
 
 def select(table: pd.DataFrame, **wanted: object) -> pd.DataFrame:
@@ -107,6 +116,7 @@ def select(table: pd.DataFrame, **wanted: object) -> pd.DataFrame:
 def _groups(scores: Scores) -> Iterator[tuple[str, Scores]]:
     if scores.overall and scores.ids:
         yield "", scores
+    plain = replace(scores, groups={})
     for name, labels in scores.groups.items():
         for label in sorted(set(labels) - {""}):
-            yield f"{name}={label}", replace(scores, groups={}).where([x == label for x in labels])
+            yield f"{name}={label}", plain.where([x == label for x in labels])

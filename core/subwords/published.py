@@ -14,6 +14,15 @@ if TYPE_CHECKING:
 _PINNED = {ALEPHBERT: "OnlpLab/AlephBERT/*/vocab.txt", ALEPHBERT_GIMMEL: "Dicta-*/vocab.txt"}
 
 
+def canonical(name: str) -> str:
+    """The pinned vocabularies are corpora, so even a visitor may use them."""
+    return name if name in _PINNED else checkpoints.canonical(name)
+
+
+def offered() -> list[str]:
+    return list(dict.fromkeys([*checkpoints.offered(), *_PINNED]))
+
+
 def locate(name: str) -> Checkpoint:
     if name not in _PINNED:
         return checkpoints.fetch(name, weights=False)

@@ -1,0 +1,44 @@
+"""Any run's figures, from its table alone."""
+
+import pandas as pd
+
+from ..results.comparison import Curve
+from ..results.result import Result
+from ..results.table import select
+from .base import Figure
+from .curves import Line, curves
+from .points import intervals
+
+MOST_LINES = 7  # beyond this, groups are shown at one layer
+
+
+def describe(curve: Curve) -> str:
+    """A curve in a few words."""
+    parts = (curve[column] for column in ("metric", "condition", "readout", "dataset"))
+    return " · ".join(part.replace("_", " ") for part in parts if part not in ("", "all", "task"))
+
+
+def groupings(run: Result, curve: Curve) -> list[str]:
+    """What the curve is broken down by, the user's own columns first."""
+    names = select(run.table, **curve)["group"].str.partition("=")[0].unique()
+    return sorted(filter(None, names), key=lambda name: name.removesuffix("_yours") not in run.rows)
+
+
+def grouped(run: Result, curve: Curve, by: str = "") -> pd.DataFrame:
+    """The overall rows, or those of each group, with a `label`."""
+    rows = select(run.table, **curve)
+    rows = rows[rows["group"].str.startswith(f"{by}=") if by else rows["group"] == ""]
+    names = rows["group"].str.removeprefix(f"{by}=") if by else "all items"
+    return rows.assign(label=names + " (n = " + rows["n"].astype(str) + ")")
+
+
+def figure(rows: pd.DataFrame, metric: str) -> Figure:
+    """Rows with a `label`: curves if there are layers and few labels, or else the last layer."""
+    title = metric.replace("_", " ").capitalize().replace("f1", "F1")
+    has_chance = metric in ("accuracy", "masculine_wins", "feminine_wins")
+    labelled = rows.groupby("label", sort=False)
+    if labelled.size().max() > 1 and labelled.ngroups <= MOST_LINES:
+        lines = [Line(str(label), its) for label, its in labelled]
+        return curves(lines, title, chance=0.5 if has_chance else None, floor=0.3 * has_chance)
+    where = " at the last layer" * bool(rows["layer"].notna().any())
+    return intervals(labelled.tail(1), title + where, "chance" if has_chance else None)

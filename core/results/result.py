@@ -1,0 +1,159 @@
+"""A finished run, as its folder holds it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+import safetensors.numpy
+
+from .. import languages, paths, store
+from ..engine.checkpoints import label
+from ..errors import LayerwiseError, first_line
+from .record import ATLAS, Record, Request
+from .table import LAYER_COLUMNS, WEIGHT
+
+SHIPPED = paths.SHIPPED / "results"
+WEIGHTS, DATA = "probes.safetensors", "data"
+DATASETS = {
+    "ntrex": "NTREX (news)",
+    ATLAS: "the atlas's sentences",
+    "flores": "FLORES (encyclopedic)",
+    "pud": "PUD (news and Wikipedia)",
+    "tatoeba": "Tatoeba (short, everyday)",
+    "gulordava": "Gulordava",
+    "blimp": "BLiMP",
+    "rublimp": "RuBLiMP",
+    "ud": "from its treebanks",
+}
+
+
+@dataclass(frozen=True)
+class Result:
+    """Its tables are read when first asked for."""
+
+    record: Record
+    folder: Path
+
+    @property
+    def request(self) -> Request:
+        return self.record.request
+
+    @property
+    def name(self) -> str:
+        """What commands know it by."""
+        return self.folder.name
+
+    @property
+    def title(self) -> str:
+        """What tells it from the experiment's other runs."""
+        r = self.request
+        own_set = r.dataset not in (None, "gulordava")
+        parts = {
+            r.data or "": True,
+            languages.get(r.lang).name: bool(r.data or r.dataset)
+            or r.experiment not in ("splits", "tasks"),
+            label(r.model): True,
+            DATASETS.get(r.dataset or "", ""): own_set,
+            "the paper's method": r.protocol == "paper",
+            "fitted lens": r.lens == "fitted",
+            "fine-tuned" if r.finetune else "frozen": r.experiment == "tasks",
+            "whole sentences": r.scoring == "sentence",
+            "last layer": r.last_layer,
+            f"limit {r.limit}": bool(r.limit),
+            f"yours, {self.record.finished[:19].replace('T', ' ')}": not self.shipped,
+        }
+        return " · ".join(part for part, holds in parts.items() if part and holds)
+
+    @property
+    def method(self) -> str:
+        return method(self.request.experiment)
+
+    @property
+    def shipped(self) -> bool:
+        return self.folder.parent == SHIPPED
+
+    @property
+    def weights(self) -> Path:
+        """The probes or heads for typed sentences, in a run that has any."""
+        return self.folder / WEIGHTS
+
+    def read_weights(self) -> store.Arrays:
+        try:
+            return safetensors.numpy.load_file(self.weights)
+        except (OSError, safetensors.SafetensorError) as error:
+            raise unreadable(self.folder, error) from error
+
+    @property
+    def data(self) -> bytes:
+        """The user's file, as it was given."""
+        try:
+            return (self.folder / DATA).read_bytes()
+        except OSError as error:
+            raise unreadable(self.folder, error) from error
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """The result columns, and `run`: "shipped", or the name of the user's run."""
+        return self._read("table").assign(run="shipped" if self.shipped else self.name)
+
+    @cached_property
+    def items(self) -> pd.DataFrame:
+        """A row for each item and metric, with a column for each layer."""
+        return self._read("items")
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """The user's items: item, line, their own columns, and why any was `skipped`."""
+        if not (self.folder / "rows.parquet").exists():
+            return pd.DataFrame({"item": [], "line": [], "skipped": []}, dtype=str)
+        return self._read("rows")
+
+    @property
+    def skipped_rows(self) -> pd.DataFrame:
+        return self.rows[self.rows["skipped"] != ""]
+
+    @property
+    def by_item(self) -> pd.DataFrame:
+        """A row for each item, metric and layer, beside the user's own columns."""
+        if self.items.empty:
+            return pd.DataFrame(columns=["item", "layer", "value"])
+        layers = list(self.items.filter(regex=LAYER_COLUMNS))
+        items = self.items[~self.items["metric"].str.endswith(WEIGHT)]
+        if len(self.rows):
+            own = self.rows.drop(columns=["skipped", "unit"], errors="ignore")
+            # A `condition` of the user's says more than ours does where that is the same for all.
+            idle = [
+                name
+                for name in own
+                if name != "item" and name in items and items[name].nunique() == 1
+            ]
+            own = own.rename(
+                columns={name: f"{name}_yours" for name in ("layer", "value", "correct", *layers)}
+            )
+            items = items.drop(columns=idle).merge(
+                own, on="item", how="left", suffixes=("", "_yours")
+            )
+        about = [name for name in items if name not in layers]
+        long = items.melt(about, layers, "layer", ignore_index=False).dropna(subset="value")
+        long = long.sort_index(kind="stable").reset_index(drop=True).astype({"layer": int})
+        if self.request.experiment == "agreement":
+            long["correct"] = (long["value"] > 0).astype(int)
+        return long
+
+    def _read(self, name: str) -> pd.DataFrame:
+        try:
+            return pd.read_parquet(self.folder / f"{name}.parquet")
+        except (OSError, ValueError) as error:
+            raise unreadable(self.folder, error) from error
+
+
+def method(experiment: str) -> str:
+    """The experiment's method in brief, as Markdown."""
+    return (Path(__file__).with_name("methods") / f"{experiment}.md").read_text(encoding="utf-8")
+
+
+def unreadable(folder: Path, error: Exception) -> LayerwiseError:
+    return LayerwiseError(
+        f"The run in {folder} cannot be read ({first_line(error)}). Restore or remove that folder."
+    )

@@ -1,0 +1,92 @@
+import socket
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+from distributed import Client, LocalCluster
+
+from core import LayerwiseError, sweep
+from core.cli import main
+from core.paths import ROOT
+from core.results import storage
+
+pytestmark = pytest.mark.usefixtures("corpora", "home")
+
+
+def numbers(swept):
+    return [its.result and its.result.table.round(4).to_csv() for its in swept]
+
+
+def test_a_cluster_gives_the_serial_results_when_a_worker_is_killed(tiny, tmp_path, monkeypatch):
+    grid = {"models": [tiny("bert"), tiny("albert")], "langs": ["en", "it", "pl"], "limit": 60}
+    serial = numbers(sweep(["agreement", "splits"], **grid))
+    assert [bool(table) for table in serial] == [True, True, False] * 4
+    with ExitStack() as stack:
+        cluster = stack.enter_context(
+            LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None)
+        )
+        watcher = stack.enter_context(Client(cluster, set_as_default=False))
+        workers = {}
+        for name in ("a", "b"):  # each with a disk of its own
+            monkeypatch.setenv("LAYERWISE_HOME", str(tmp_path / name))
+            options = [
+                "--name",
+                name,
+                "--nthreads",
+                "1",
+                "--no-nanny",
+                "--no-dashboard",
+                "--host",
+                "127.0.0.1",
+            ]
+            workers[name] = subprocess.Popen(
+                [sys.executable, "-m", "dask", "worker", cluster.scheduler_address, *options],
+                cwd=ROOT,
+            )
+            stack.callback(workers[name].wait)
+            stack.callback(workers[name].kill)
+        monkeypatch.setenv("LAYERWISE_HOME", str(tmp_path / "client"))
+        watcher.wait_for_workers(2, timeout=120)
+        with ThreadPoolExecutor() as pool:
+            running = pool.submit(
+                sweep, ["agreement", "splits"], scheduler=cluster.scheduler_address, **grid
+            )
+            while not any(
+                w.name == "a" and w.processing for w in list(cluster.scheduler.workers.values())
+            ):
+                assert not running.done(), running.result()
+                time.sleep(0.02)
+            workers["a"].kill()
+            assert numbers(running.result()) == serial
+    assert len(storage.own()) == 8
+
+
+def test_without_a_scheduler_dask_is_not_needed(tiny):
+    script = (
+        "import sys; sys.modules['distributed'] = sys.modules['dask'] = None;"
+        "from core.cli import main; sys.exit(main(sys.argv[1:]))"
+    )
+    command = [sys.executable, "-c", script, "sweep", "splits", "--model", tiny(), "--limit", "5"]
+    assert subprocess.run(command, cwd=ROOT, capture_output=True).returncode == 0
+    refused = subprocess.run(
+        [*command, "--scheduler", "x:1"], cwd=ROOT, capture_output=True, text=True
+    )
+    assert (refused.returncode, "needs Dask" in refused.stderr) == (2, True)
+
+
+def test_one_failure_stops_no_other_run_and_sets_the_status(tiny, tmp_path, capsys):
+    assert main(["sweep", "agreement", "--model", str(tmp_path), tiny(), "--limit", "5"]) == 2
+    out, err = capsys.readouterr()
+    assert ("gulordava" in out, "1 of 2 runs could not be made" in err) == (True, True)
+
+
+def test_a_scheduler_that_is_not_there(monkeypatch):
+    monkeypatch.setattr("core.sweeping._CONNECT_SECONDS", 0.2)
+    with (
+        socket.create_server(("127.0.0.1", 0)) as silent,
+        pytest.raises(LayerwiseError, match="does not answer"),
+    ):
+        sweep(["splits"], scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}")
