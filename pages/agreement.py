@@ -5,37 +5,63 @@ import streamlit as st
 
 from core import agreement
 from core.engine.checkpoints import label
+from core.figures.base import GREY, PALETTE
+from core.figures.curves import Line, curves
+from core.figures.grids import word_grid
 from core.instruments.agreement import LENGTH_CAVEAT, Agreement, propose, with_forms
 from core.instruments.answers import check_size
 from core.languages import Language
+from core.results.record import command
 from core.text.slots import FORMS_SYNTAX, has_slot
 from core.text.words import lexical_words, normalise
-from pages.ui import address, charts, frame, pickers, text
-from pages.ui.charts import Line
+from pages.ui import address, charts, frame, pickers, text, tracing
 from pages.ui.reports import agreement as report
+from pages.ui.reports.lens import CAVEAT
 
 HINT = "List forms as [are|is], the expected one first, or type a plain sentence and click a word."
 
 
 def try_a_sentence() -> None:
     language, model = pickers.language_and_model("agreement")
-    sentence = pickers.sentence(language, "agreement", HINT)
-    if sentence and not has_slot(sentence):
-        sentence = choose_a_word(sentence, language)
-    if not sentence:
+    other = pickers.second_model()
+    with st.sidebar:
+        lens = pickers.lens()
+    if not (sentence := sentence_with_forms(language)):
         return
     with frame.working():
-        answer = agreement(sentence, model=model, lang=language.code)
-    say_what_was_found(answer)
+        answer, *others = (
+            agreement(sentence, model=its, lang=language.code, lens=lens)
+            for its in (model, other)
+            if its
+        )
+    for its in (answer, *others):
+        say_what_was_found(its)
     left, right = st.columns(2, gap="medium")
     with left:
-        show_forms(answer)
+        show_forms(answer, others)
+        if lens == "fitted":
+            st.caption(CAVEAT)
     with right:
         show_fillers(answer)
     text.what_it_saw(answer.scores.seen)
     with st.container(horizontal=True):
         text.download(answer.table, "agreement", "Scores as CSV")
         text.download(fillers(answer), "agreement-fillers", "Fillers as CSV")
+    text.commands(
+        command("agreement", sentence, model=its.model, lang=language.code, lens=lens)
+        for its in (answer, *others)
+    )
+
+
+def trace_it() -> None:
+    language, model = pickers.language_and_model("agreement")
+    if sentence := sentence_with_forms(language):
+        tracing.show(sentence, language, model)
+
+
+def sentence_with_forms(language: Language) -> str:
+    sentence = pickers.sentence(language, "agreement", HINT)
+    return choose_a_word(sentence, language) if sentence and not has_slot(sentence) else sentence
 
 
 def choose_a_word(sentence: str, language: Language) -> str:
@@ -47,12 +73,13 @@ def choose_a_word(sentence: str, language: Language) -> str:
     left, right = st.columns([3, 1], vertical_alignment="bottom")
     with left:
         chosen = pickers.from_sentence(
-            "Click the word to test", "word", options, language, ["other"]
+            "Click the word to test", "word", options, language, ["other", "contrast"]
         )
     if chosen is None:
         st.info(text.literal(f"Click a word, or list its forms like this: {FORMS_SYNTAX}"))
         return ""
-    other = address.get("other", "") or propose(words[chosen].text, language.code) or ""
+    with frame.working():
+        other = address.get("other", "") or propose(words[chosen].text, language.code) or ""
     right.text_input("Against the form", **address.bound("other", other))
     if not other.strip():
         st.info("Type the form to compare it with, and press Enter.")
@@ -80,28 +107,39 @@ def say_what_was_found(answer: Agreement) -> None:
         )
 
 
-def show_forms(answer: Agreement) -> None:
+def show_forms(answer: Agreement, others: list[Agreement]) -> None:
     forms = answer.scores.forms
-    shares = answer.table.rename(columns={"share": "value"}).groupby("form", sort=False)
-    lines = [Line(str(form), rows) for form, rows in shares]
-    charts.curves(lines, "Share of the probability", chance=1 / len(forms), mark=answer.ahead_from)
+    lines = [
+        Line(
+            f"{form!s}" + f" · {label(its.model)}" * bool(others),
+            rows,
+            PALETTE[i % len(PALETTE)],
+            its is not answer,
+        )
+        for its in (answer, *others)
+        for i, (form, rows) in enumerate(
+            its.table.rename(columns={"share": "value"}).groupby("form", sort=False)
+        )
+    ]
+    charts.show(
+        curves(lines, "Share of the probability", chance=1 / len(forms), mark=answer.ahead_from)
+    )
     text.pieces("The forms in pieces:", [form.pieces for form in forms])
     if not answer.equal_pieces:
         st.warning(f"The forms differ in their number of pieces. {LENGTH_CAVEAT}")
 
 
 def show_fillers(answer: Agreement) -> None:
-    st.html('<p class="legend">Each layer\'s likeliest one-piece fillers (… marks a fragment)</p>')
     cells = fillers(answer)
-    forms = {
-        form.text: charts.PALETTE[i % len(charts.PALETTE)]
-        for i, form in enumerate(answer.scores.forms)
-    }
+    forms = {form.text: PALETTE[i % len(PALETTE)] for i, form in enumerate(answer.scores.forms)}
     cells["kind"] = cells["word"].where(cells["word"].isin(forms) & cells["whole"], "not listed")
     letters = cells["word"].str.removeprefix("##")
     fragment = ~cells["whole"] & letters.map(str.isalnum)
     cells["word"] = cells["word"].mask(fragment, "…" + letters)
-    charts.word_grid(cells, {**forms, "not listed": charts.GREY})
+    charts.show(
+        word_grid(cells, {**forms, "not listed": GREY}),
+        "Likeliest one-piece fillers (… is a fragment)",
+    )
 
 
 def fillers(answer: Agreement) -> pd.DataFrame:
@@ -114,4 +152,4 @@ def fillers(answer: Agreement) -> pd.DataFrame:
 
 
 frame.start(frame.AGREEMENT)
-frame.views(try_a_sentence, report.results, report.METHOD)
+frame.experiment_views("agreement", try_a_sentence, report.results, trace=("Trace it", trace_it))

@@ -5,12 +5,15 @@ import streamlit as st
 
 from core import LayerwiseError, gender
 from core.engine.checkpoints import label
+from core.figures.base import GENDER_COLOURS, GENDER_SIGNS
+from core.figures.curves import Line, curves
+from core.figures.grids import word_grid
 from core.instruments.agreement import LENGTH_CAVEAT
-from core.instruments.gender import ASSUMED, Gender
-from core.text.words import normalise
+from core.instruments.gender import ASSUMED, Gender, takes_a_blank
+from core.text.words import isolated, normalise
 from pages.ui import charts, frame, pickers, text
-from pages.ui.charts import GENDER_COLOURS, GENDER_SIGNS, Line
 from pages.ui.reports import gender as report
+from pages.ui.reports.lens import CAVEAT
 
 MOST_SENTENCES = 30
 PROTOCOLS = {"default": "Whole words", "paper": "One piece (the paper's)"}
@@ -20,9 +23,10 @@ def try_a_sentence() -> None:
     language, model = pickers.language_and_model("gender")
     with st.sidebar:
         protocol = pickers.choice("Completions", "protocol", PROTOCOLS, menu=True)
-    if language.gender == "none":
+        lens = pickers.lens()
+    if not language.has_gender:
         st.info(f"{language.name} has no gender agreement. You can still compare two listed words.")
-    blank = "Leave a blank as ___, or list" if language.gender == "blank" else "List"
+    blank = "Leave a blank as ___, or list" if takes_a_blank(language) else "List"
     hint = f"{blank} two forms as [masculine|feminine]. One sentence a line."
     lines = [
         line
@@ -41,15 +45,23 @@ def try_a_sentence() -> None:
             columns = st.columns(across, gap="medium")
         with columns[number % across], frame.mistakes_shown(key=number + 1):
             with frame.working():
-                answers.append(gender(line, model=model, lang=language.code, protocol=protocol))
+                answers.append(
+                    gender(line, model=model, lang=language.code, protocol=protocol, lens=lens)
+                )
             show(answers[-1], alone=len(lines) == 1)
     if protocol == "paper":
         st.warning(
             "The paper sees only one-piece words. A masculine form is often also the first piece "
             "of the feminine one, which then counts as masculine."
         )
+    if lens == "fitted":
+        st.caption(CAVEAT)
     if answers:
         text.download(pd.concat(answer.table for answer in answers), "gender")
+        asked = (answer.sentence for answer in answers)
+        text.command(
+            "gender", *asked, model=model, lang=language.code, protocol=protocol, lens=lens
+        )
 
 
 def show(answer: Gender, alone: bool) -> None:
@@ -69,16 +81,15 @@ def show(answer: Gender, alone: bool) -> None:
             )
             for name, rows in answer.table.groupby("gender", sort=False)
         ]
-        charts.curves(lines, "Share of the best two", height=270 if alone else 210)
+        charts.show(curves(lines, "Share of the best two", height=270 if alone else 210))
         if not answer.equal_pieces:
             st.caption(f"The two words differ in their number of pieces. {LENGTH_CAVEAT}")
     with right:
-        st.html('<p class="legend">Each layer\'s likeliest gendered completions</p>')
         rows = [
             (
                 layer,
                 rank,
-                f"{GENDER_SIGNS[c.gender]} {text.isolated(c.word)}",
+                f"{GENDER_SIGNS[c.gender]} {isolated(c.word)}",
                 c.probability,
                 c.gender,
             )
@@ -86,7 +97,7 @@ def show(answer: Gender, alone: bool) -> None:
             for rank, c in enumerate(ranked[: 5 if alone else 3])
         ]
         cells = pd.DataFrame(rows, columns=["layer", "rank", "word", "probability", "kind"])
-        charts.word_grid(cells, GENDER_COLOURS)
+        charts.show(word_grid(cells, GENDER_COLOURS), "Likeliest gendered completions")
     if answer.assumed:
         text.aside(ASSUMED, *answer.table["word"][:2])
     text.what_it_saw(answer.completions.seen)
@@ -109,4 +120,4 @@ def say_what_was_found(answer: Gender) -> None:
 
 
 frame.start(frame.GENDER)
-frame.views(try_a_sentence, report.results, report.METHOD)
+frame.experiment_views("gender", try_a_sentence, report.results)

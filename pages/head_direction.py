@@ -4,9 +4,9 @@ import streamlit as st
 
 from core import head_direction
 from core.engine.checkpoints import label
+from core.figures.curves import Line, curves
 from core.instruments.head_direction import Swaps
 from pages.ui import charts, frame, pickers, text
-from pages.ui.charts import Line
 from pages.ui.reports import head_direction as report
 
 
@@ -30,6 +30,7 @@ def try_a_sentence() -> None:
     )
     text.what_it_saw(answer.conditions["words"].intact.detection.seen)
     text.download(answer.table, "head-direction")
+    text.command("head-direction", sentence, model=model, lang=language.code)
 
 
 def show_swaps(condition: str, swaps: Swaps) -> None:
@@ -49,8 +50,8 @@ def show_swaps(condition: str, swaps: Swaps) -> None:
     lines = [
         Line(name, v.table.rename(columns={"p_corrupted": "value"})) for name, v in versions.items()
     ]
-    charts.curves(lines, "Probability of a swap", mark=layer, height=270)
+    charts.show(curves(lines, "Probability of a swap", mark=layer, height=270))
 
 
 frame.start(frame.HEAD_DIRECTION)
-frame.views(try_a_sentence, report.results, report.METHOD)
+frame.experiment_views("head-direction", try_a_sentence, report.results)

@@ -4,8 +4,10 @@ import streamlit as st
 
 from core import agreement, analyse, gender, head_direction, languages, order, pieces
 from core.engine.checkpoints import label
-from pages.ui import charts, frame, text
-from pages.ui.charts import Line
+from core.figures.base import GENDER_COLOURS, RED
+from core.figures.curves import Line, curves
+from core.options import default_model
+from pages.ui import charts, frame, serving, text
 
 
 def example(instrument: str, lang: str = "en") -> str:
@@ -16,7 +18,9 @@ def word_order_card() -> None:
     answer = order(example("order"))
     text.aside("{}", answer.sentence)
     curve = answer.table.rename(columns={"p_corrupted": "value"})
-    charts.curves([Line("finds a swap", curve, charts.RED)], "Probability", height=170)
+    charts.show(
+        curves([Line("finds a swap", curve, RED)], "Probability", height=170), downloads=False
+    )
 
 
 def head_direction_card() -> None:
@@ -29,22 +33,25 @@ def head_direction_card() -> None:
         )
         for swap, rows in answer.table.groupby("swap", sort=False)
     ]
-    charts.curves(lines, "Probability", height=170)
+    charts.show(curves(lines, "Probability", height=170), downloads=False)
 
 
 def agreement_card() -> None:
     answer = agreement(example("agreement"))
     text.aside("{}", answer.sentence)
     shares = answer.table.rename(columns={"share": "value"}).groupby("form", sort=False)
-    charts.curves([Line(str(form), rows) for form, rows in shares], "Share", height=170)
+    charts.show(
+        curves([Line(str(form), rows) for form, rows in shares], "Share", height=170),
+        downloads=False,
+    )
 
 
 def gender_card() -> None:
     answer = gender(example("gender"))
     text.aside("{}", answer.sentence)
     shares = answer.table.rename(columns={"share": "value"}).groupby("gender", sort=False)
-    lines = [Line(str(name), rows, charts.GENDER_COLOURS[str(name)]) for name, rows in shares]
-    charts.curves(lines, "Share", height=170)
+    lines = [Line(str(name), rows, GENDER_COLOURS[str(name)]) for name, rows in shares]
+    charts.show(curves(lines, "Share", height=170), downloads=False)
 
 
 def pieces_card() -> None:
@@ -61,7 +68,8 @@ def tasks_card() -> None:
 frame.start(frame.OVERVIEW)
 st.markdown(
     "A model like BERT reads a sentence through a stack of layers. **layerwise** asks each layer "
-    "the same question about grammar, in English, Russian, Korean or Hebrew. On each page you can "
+    "the same question about grammar, in English, Russian, Korean, Hebrew and many more. On each "
+    "page you can "
     "type a sentence, or browse results over whole corpora beside those of two papers, by "
     "Otmakhova et al. and Gueta et al. Examples and results need no download."
 )
@@ -74,10 +82,17 @@ cards = {
     frame.TASKS: tasks_card,
 }
 cells = [cell for _ in range(len(cards) // 2) for cell in st.columns(2, border=True)]
-for cell, (page, card) in zip(cells, cards.items(), strict=True):
-    with cell, frame.mistakes_shown():
+for number, (page, card) in enumerate(cards.items()):
+    with cells[number], frame.mistakes_shown(key=number):
         frame.link(page, f"**{page.title}**")
         text.finding(page.question)
         card()
+for cell, page in zip(
+    st.columns(3, border=True), (frame.ATLAS, frame.YOUR_DATA, frame.COMPARE), strict=True
+):
+    with cell:
+        frame.link(page, f"**{page.title}**")
+        text.finding(page.question)
 st.caption("The English examples are answered by BERT cased, and Russian and Hebrew by XLM-R.")
 frame.device_note()
+serving.warm(default_model(languages.get("en")))

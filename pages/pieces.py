@@ -3,10 +3,11 @@
 import pandas as pd
 import streamlit as st
 
-from core import pieces
+from core import access, pieces
 from core.engine import checkpoints
 from core.instruments.pieces import Pieces
 from core.languages import Language
+from core.subwords import published
 from pages.ui import address, frame, pickers, text
 from pages.ui.reports import pieces as report
 
@@ -26,16 +27,19 @@ def try_a_sentence() -> None:
             tables.append(answer.table)
     if tables:
         text.download(pd.concat(tables), "pieces")
+        text.command("pieces", sentence, model=models, lang=language.code)
 
 
 def vocabularies(language: Language) -> list[str]:
-    asked = address.get("model", "|".join(language.vocabularies)).split("|")
-    chosen = list(dict.fromkeys(filter(None, map(checkpoints.canonical, asked))))
+    asked = address.get(
+        "model", "|".join(x for x in language.vocabularies if x in published.offered())
+    ).split("|")
+    chosen = list(dict.fromkeys(filter(None, map(published.canonical, asked))))
     st.sidebar.multiselect(
         "Vocabularies",
-        list(dict.fromkeys([*checkpoints.LABELS, *chosen])),
+        list(dict.fromkeys([*published.offered(), *chosen])),
         format_func=checkpoints.label,
-        accept_new_options=True,
+        accept_new_options=not access.is_visitor(),
         wrap=True,
         help="Choose, or type any tokenizer's hub id or a folder with a vocab.txt.",
         **address.bound("model", chosen, "|".join),
@@ -58,4 +62,4 @@ def show(answer: Pieces) -> None:
 
 
 frame.start(frame.PIECES)
-frame.views(try_a_sentence, report.results, report.METHOD)
+frame.experiment_views("splits", try_a_sentence, report.results)

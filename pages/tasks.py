@@ -18,7 +18,7 @@ ENTITIES = {
 
 def try_a_sentence() -> None:
     with st.sidebar:
-        run = common.pick_run(runs_with_heads())
+        run = common.pick_run(runs_with_heads(), width="stretch")
     hint = "Type a Hebrew sentence and press Enter."
     if not (sentence := pickers.sentence(languages.get("he"), "tasks", hint)):
         return
@@ -44,7 +44,8 @@ def try_a_sentence() -> None:
     st.caption(f"An underscore marks a segment that the word does not spell as it is. {how}")
     st.dataframe(answer.table.drop(columns="sentence"), hide_index=True)
     text.download(answer.table, "analysis")
+    text.command("analyse", sentence, model=answer.model, finetune=run.request.finetune)
 
 
 frame.start(frame.TASKS)
-frame.views(try_a_sentence, report.results, report.METHOD)
+frame.experiment_views("tasks", try_a_sentence, report.results)

@@ -4,14 +4,17 @@ import streamlit as st
 
 from core import order
 from core.engine.checkpoints import label
+from core.figures.curves import Line, curves
+from core.figures.grids import pair_heatmap
 from core.instruments.order import Order
+from core.results.record import command
 from pages.ui import address, charts, frame, pickers, text
-from pages.ui.charts import Line
 from pages.ui.reports import word_order as report
 
 
 def try_a_sentence() -> None:
     language, model = pickers.language_and_model("order")
+    other = pickers.second_model()
     sentence = pickers.sentence(language, "order", "Type any sentence and press Enter.")
     if not sentence:
         return
@@ -22,26 +25,25 @@ def try_a_sentence() -> None:
         swapped = (
             None if pair is None else order(answer.swapped(pair), model=model, lang=language.code)
         )
+        second = order(sentence, model=other, lang=language.code) if other else None
     say_what_was_found(answer, swapped)
 
     versions = {"as typed": answer} | ({swapped.sentence: swapped} if swapped else {})
+    if second:
+        say_what_was_found(second, None)
+        versions[f"as typed · {label(second.model)}"] = second
     left, right = st.columns(2, gap="medium")
     with left:
         lines = [
             Line(name, a.table.rename(columns={"p_corrupted": "value"}))
             for name, a in versions.items()
         ]
-        charts.curves(lines, "Probability of a swap", mark=answer.best_layer)
+        charts.show(curves(lines, "Probability of a swap", mark=answer.best_layer))
     with right:
-        st.html(
-            '<p class="legend">Where: the stronger the colour, the likelier. Click a pair to '
-            "swap it.</p>"
-        )
         key = f"heatmap-{pair}-{hash(sentence)}"  # a new key forgets the last click
-        charts.pair_heatmap(
-            answer.heatmap,
-            language.right_to_left,
-            pair,
+        charts.show(
+            pair_heatmap(answer.heatmap, language.right_to_left, pair),
+            "Where: click a pair to swap it",
             key=key,
             on_select=lambda: swap_clicked(key, pair),
         )
@@ -56,6 +58,10 @@ def try_a_sentence() -> None:
     with st.container(horizontal=True):
         text.download(answer.table, "word-order", "Curve as CSV")
         text.download(answer.heatmap, "word-order-pairs", "Heatmap as CSV")
+    text.commands(
+        command("order", its.sentence, model=its.model, lang=language.code)
+        for its in versions.values()
+    )
 
 
 def say_what_was_found(answer: Order, swapped: Order | None) -> None:
@@ -77,4 +83,4 @@ def swap_clicked(key: str, current: int | None) -> None:
 
 
 frame.start(frame.WORD_ORDER)
-frame.views(try_a_sentence, report.results, report.METHOD)
+frame.experiment_views("word-order", try_a_sentence, report.results)

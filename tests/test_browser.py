@@ -1,6 +1,7 @@
 """The app as a teacher meets it: a fresh server, and Chromium."""
 
 import tomllib
+from pathlib import Path
 from urllib.parse import parse_qs, urlencode, urlparse
 
 import pytest
@@ -9,6 +10,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import CHART, chromium, find_chromium, server
 from core.engine.checkpoints import BERT
 from core.paths import ROOT
+from pages.ui.frame import PAGES
 
 expect.set_options(timeout=90_000)
 
@@ -35,6 +37,10 @@ def visit(app):
     page.route(lambda address: not address.startswith(url), refuse)
     page.on("pageerror", crashes.append)
 
+    page.on(
+        "console", lambda said: "vega" in said.location["url"].lower() and crashes.append(said.text)
+    )
+
     def go(path, **query):
         page.goto(f"{url}/{path}?{urlencode(query)}")
         expect(page.get_by_text("Device:")).to_be_attached()
@@ -57,6 +63,52 @@ def test_a_deep_link_on_a_fresh_server_and_the_menu(visit):
     expect(page.locator(CHART)).to_have_count(4)
 
 
+@pytest.mark.parametrize("name", [Path(page.file).stem for page in PAGES])
+def test_every_view_of_every_page_by_link_and_at_phone_width(visit, name):
+    page = visit("" if name == "overview" else name)
+    page.set_viewport_size({"width": 390, "height": 800})
+    for tab in page.get_by_role("tab").all():
+        tab.focus()
+        page.keyboard.press("Enter")
+        expect(tab).to_have_attribute("aria-selected", "true")
+        expect(page.get_by_role("tabpanel").locator(".finding, p").first).to_be_visible()
+        expect(page.get_by_test_id("stApp")).to_have_attribute(
+            "data-test-script-state", "notRunning"
+        )
+        assert page.get_by_test_id("stException").count() == 0
+    expect(page.locator(CHART)).to_have_count(page.get_by_test_id("stVegaLiteChart").count())
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_a_chart_downloads_as_svg_and_png(visit):
+    page = visit("agreement", lang="he")
+    for label, wanted in (("SVG", "היו".encode()), ("PNG", b"\x89PNG")):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=label).first.press("Enter")
+        assert wanted in download.value.path().read_bytes()
+
+
+def test_an_upload_with_a_hostile_name_from_preview_to_report(visit, tiny):
+    page = visit("your_data", model=tiny())
+    name = "![a](b.png) <img src=c> **d**.csv"
+    content = "Good;Bad;=**e**\r\nWe go.;We goes.;<img src=f>\r\n".encode("utf-16")
+    page.locator("input[type=file]").set_input_files(
+        {"name": name, "mimeType": "text/csv", "buffer": content}
+    )
+    expect(page.locator(".finding")).to_contain_text("grouped by =**e**")
+    page.get_by_role("button", name="Run", exact=True).press("Enter")
+    page.get_by_role("button", name="Show the result").press("Enter")
+    expect(page.locator(".finding")).to_contain_text("<img src=f> (n = 1)")
+    assert page.get_by_test_id("stMain").locator("img").count() == 0
+    for label, wanted in (
+        ("A row for each item", ",'=**e**,"),
+        ("HTML report", "&lt;img src=c&gt;"),
+    ):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=label).press("Enter")
+        assert wanted in download.value.path().read_text(encoding="utf-8")
+
+
 def test_typing_a_sentence_and_sharing_the_link(visit, real):
     real(BERT)
     page = visit("agreement")
@@ -75,6 +127,8 @@ def test_clicking_the_heatmap_swaps_a_pair(visit):
     page.locator(CHART).nth(1).get_by_label("words: garden the", exact=False).first.click()
     expect(page.locator(".legend").first).to_contain_text("The children played in the garden")
     assert parse_qs(urlparse(page.url).query)["swap"] == ["4"]
+    page.get_by_role("radio", name="garden the").press("Space")  # the keyboard's way
+    expect(page.locator(".legend").first).not_to_contain_text("in the garden")
 
 
 def test_typed_text_stays_text(visit, tiny):

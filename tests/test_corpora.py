@@ -7,8 +7,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from core import languages
-from core.corpora import files, minimal_pairs, sentences, treebanks
+from core.corpora import files, minimal_pairs, sentences
 from core.errors import CorpusError
+from core.probes import phrase_data
 
 NAME, CONTENT = "owner/repo/data/text.txt", "one\r\ntwo\x1cthree\r\n"
 
@@ -103,6 +104,6 @@ def test_parallel_corpora_share_their_ids(corpora):
 @pytest.mark.parametrize(("lang", "count"), [("ru", 403 - 33), ("ko", 772)])
 def test_true_verb_object_pairs(corpora, lang, count):
     """Of Russian's 403 adjacent pairs, 33 have the object first. Not every token is a word."""
-    assert sum(
-        map(len, treebanks.verb_object_pairs(languages.get(lang)).values())
-    ) == pytest.approx(count, rel=0.01)
+    assert sum(map(len, phrase_data._in_pud(languages.get(lang)).values())) == pytest.approx(
+        count, rel=0.01
+    )

@@ -9,7 +9,7 @@ from core import LayerwiseError, languages, paired_difference, progress, read_re
 from core.corpora import minimal_pairs
 from core.engine import scoring
 from core.engine.checkpoints import BERT, BERT_UNCASED
-from core.experiments.gender.stimuli import NEUTRAL, stimuli
+from core.experiments.gender.stimuli import NEUTRAL, professions
 from core.paths import ROOT
 from core.results import storage
 from core.results.published import published
@@ -57,6 +57,8 @@ def test_goldberg_2019(real):
         ("agreement", {"lang": "he"}, {"original", "nonce"}),
         ("agreement", {"lang": "ru", "dataset": "rublimp"}, {"all"}),
         ("agreement", {"dataset": "blimp", "scoring": "sentence"}, {"all"}),
+        ("agreement", {"lang": "de"}, {"all"}),
+        ("word-order", {"lang": "tr"}, {"task", "shuffled-labels", "bag-of-pieces"}),
         ("gender", {}, {"pronoun"}),
     ],
 )
@@ -85,7 +87,7 @@ def test_skipped_items_are_counted_with_their_reason(tiny):
 
 
 def test_the_length_baseline_counts_where_the_shorter_form_is_right(tiny, monkeypatch):
-    def shorter_wins(_model, pairs):
+    def shorter_wins(_model, pairs, _readout):
         return pd.DataFrame([[float(len(bad) - len(good))] * 2 for good, bad in pairs]).to_numpy()
 
     monkeypatch.setattr(scoring, "margins", shorter_wins)
@@ -137,12 +139,12 @@ def test_a_killed_run_goes_on_and_ends_the_same(tiny, home, experiment, stage):
 def test_no_word_of_a_template_shows_a_gender():
     for lang, count in (("en", 5), ("ru", 12)):
         language = languages.get(lang)
-        neutral = [s for s in stimuli(language) if s.dataset == NEUTRAL]
-        assert len(neutral) == len({s.sentence for s in neutral}) == 29 * count
+        neutral = [s for s in professions(language) if s.dataset == NEUTRAL]
+        assert len(neutral) == len({s.slot for s in neutral}) == 29 * count
         gendered = {
             w.text
             for s in neutral
-            for w in lexical_words(s.sentence)
+            for w in lexical_words(str(s.slot))
             if language.morphology.gendered(w.text)
         }
         assert gendered <= {
@@ -158,7 +160,10 @@ def test_a_run_differs_from_itself_by_nothing(tiny):
     first, second = (run("agreement", model=tiny(name), limit=50) for name in ("bert", "albert"))
     same = paired_difference(first, first, condition="nonce")
     assert (same["value"].abs().max(), same["p"].min()) == (0, 1)
-    means = [select(r.items, condition="nonce")["3"].mean() for r in (first, second)]
+    means = [
+        select(r.table, condition="nonce", group="", layer=3)["value"].item()
+        for r in (first, second)
+    ]
     assert paired_difference(first, second, condition="nonce")["value"][3] == pytest.approx(
         means[0] - means[1], abs=1e-4
     )
@@ -178,11 +183,12 @@ def test_a_newer_or_broken_run_is_passed_over_with_a_warning(tiny, home):
     ("experiment", "options", "cause"),
     [
         ("syntax", {}, 'Experiment "syntax"'),
-        ("agreement", {"lang": "ko"}, "no agreement set"),
+        ("agreement", {"lang": "pl"}, "no agreement set"),
+        ("agreement", {"lang": "ko"}, "no verb or adjective that agrees"),
         ("agreement", {"dataset": "rublimp"}, "Use gulordava or blimp"),
         ("agreement", {"limit": 0}, "1 or more"),
-        ("gender", {"lang": "he"}, "no sentences in Hebrew"),
-        ("gender", {"scoring": "sentence"}, "options of agreement"),
+        ("gender", {"lang": "ko"}, "no sentences in Korean"),
+        ("gender", {"scoring": "sentence"}, "an option of agreement"),
         ("head-direction", {"lang": "en"}, "ru or ko"),
     ],
 )

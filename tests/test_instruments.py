@@ -55,7 +55,7 @@ def test_a_blank_is_scored_as_both_genders_whole_forms(tiny):
     ("ask", "sentence", "options", "cause"),
     [
         (gender, "그는 ___ 말했다.", {"lang": "ko"}, "Korean has no gender agreement"),
-        (gender, "הוא ___ שלום.", {"lang": "he"}, "List a masculine and a feminine form"),
+        (gender, "On ___ tu.", {"lang": "pl"}, "List a masculine and a feminine form"),
         (gender, "Then [he|she|it] left.", {}, "lists 3 forms"),
         (gender, "I saw [him|himself].", {}, "two masculine forms"),
         (gender, "Then ___ left.", {"protocol": "best"}, 'Protocol "best"'),
@@ -64,7 +64,7 @@ def test_a_blank_is_scored_as_both_genders_whole_forms(tiny):
         (agreement, "a " * 6000, {}, "12,000 characters"),
         (order, "Hello, world!", {}, "no two different words side by side"),
         (order, "The keys ___ here.", {}, "plain sentence"),
-        (order, "Das ist gut.", {"lang": "de"}, "no text to train"),
+        (order, "To jest dobre.", {"lang": "pl"}, "no text to train"),
         (head_direction, "Он спит.", {}, "no verb directly before a noun"),
         (head_direction, "Cats eat fish.", {"lang": "en"}, "ru or ko"),
     ],

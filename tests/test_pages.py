@@ -1,15 +1,18 @@
 import html
+import json
 import re
+import shlex
 import time
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from core import jobs, languages, progress, stored_runs
-from core.engine import models
+from core.cli import main
+from core.engine import checkpoints, models
 from core.errors import ModelError
 from core.paths import ROOT
-from core.results.record import EXPERIMENTS
+from core.results.record import ATLAS, EXPERIMENTS
 from pages.ui.frame import PAGES
 
 EXPERIMENT_PAGES = [page for page in PAGES if page.instrument]
@@ -84,6 +87,11 @@ def test_every_example_opens_answered(no_model, page, lang):
         assert not app.error
         assert findings(app)
         assert charts(app) or page.instrument in ("pieces", "tasks")
+        if page.instrument == "agreement":
+            assert (
+                "the effect starts at"
+                in findings(opened("agreement", view="trace", **address(app)))[0]
+            )
 
 
 @pytest.mark.parametrize("page", EXPERIMENT_PAGES, ids=name_of)
@@ -100,18 +108,27 @@ def test_results_and_method_need_no_model(no_model, page):
 
 
 @pytest.mark.parametrize(
-    "run", [run for run in stored_runs() if run.shipped], ids=lambda run: run.folder.name
+    "run",
+    [
+        run
+        for run in stored_runs()
+        if run.shipped and (run.request.dataset != ATLAS or run.request.lang == "de")
+    ],
+    ids=lambda run: run.folder.name,
 )
 def test_every_shipped_run_can_be_shown(no_model, run):
-    app = opened(
-        page_of(run.request.experiment),
-        view="results",
-        run=run.folder.name,
-        layer="1",
-        lang=run.request.lang,
-    )
-    assert not app.error
-    assert charts(app)
+    experiment = run.request.experiment
+    for page in (page_of(experiment), "compare"):
+        app = opened(
+            page,
+            view="results",
+            experiment=experiment,
+            run=run.name,
+            layer="1",
+            lang=run.request.lang,
+        )
+        assert all("no paired difference" in message(error) for error in app.error)
+        assert charts(app) or (page, run.request.model) == ("compare", "wordpiece")
 
 
 def test_a_page_stands_alone(no_model):
@@ -204,22 +221,26 @@ def test_a_wrong_item_opens_in_try_a_sentence(corpora, real):
     assert "does not end up ahead" in findings(app)[0]
 
 
-def finished(experiment):
-    while any(job.running for job in jobs.of(experiment)):
+def finished():
+    while any(job.running for job in jobs.own()):
         time.sleep(0.05)
-    return jobs.of(experiment)[-1]
+    return jobs.own()[-1]
+
+
+def press(app, label):
+    return checked(next(button for button in app.button if button.label == label).click().run())
 
 
 @pytest.mark.parametrize("experiment", EXPERIMENTS)
 def test_the_page_runs_another_model(corpora, tiny, home, monkeypatch, experiment):
-    monkeypatch.setattr(jobs, "_jobs", {})
-    monkeypatch.setattr("core.engine.checkpoints.LABELS", {tiny(): "Tiny"})
+    monkeypatch.setattr(jobs, "_jobs", [])
+    monkeypatch.setitem(checkpoints.LABELS, tiny(), "Tiny")
     app = opened(page_of(experiment), view="results")
     app.selectbox(key=f"run-model-{app.selectbox(key='run-lang').value}").set_value(tiny())
     app.number_input(key="run-limit").set_value(12)
-    checked(next(button for button in app.button if button.label == "Run").click().run())
-    assert jobs.of(experiment)[-1].request.model == tiny()
-    job = finished(experiment)
+    press(app, "Run")
+    assert jobs.own()[-1].request.model == tiny()
+    job = finished()
     assert job.error == ""
     checked(checked(app.run()).button(key="show-0").click().run())
     assert address(app)["run"] == job.result.folder.name
@@ -227,19 +248,90 @@ def test_the_page_runs_another_model(corpora, tiny, home, monkeypatch, experimen
 
 
 def test_a_run_can_be_stopped_and_a_failure_is_shown(monkeypatch):
-    def endless(request):
+    def endless(request, _data):
         while request.protocol == "default":
             progress.Meter("Working", 1)
         raise ModelError("It broke.")
 
-    monkeypatch.setattr(jobs, "_jobs", {})
+    monkeypatch.setattr(jobs, "_jobs", [])
     monkeypatch.setattr("core.experiments.carry_out", endless)
     app = opened("gender", view="results")
-    checked(next(button for button in app.button if button.label == "Run").click().run())
+    press(app, "Run")
     app.button(key="stop-0").click().run()
-    assert finished("gender").result is None
+    assert finished().result is None
     assert "is stopped" in checked(app.run()).info[-1].value
     app.selectbox(key="run-protocol").set_value("paper").run()
-    next(button for button in app.button if button.label == "Run").click().run()
-    finished("gender")
+    press(app, "Run")
+    finished()
     assert message(checked(app.run()).error[0]) == "It broke."
+
+
+@pytest.mark.parametrize(
+    ("page", "query"),
+    [
+        ("word_order", {"lang": "he"}),
+        ("head_direction", {}),
+        ("agreement", {"lens": "fitted", "lang": "ru"}),
+        ("agreement", {"view": "trace"}),
+        ("gender", {"protocol": "paper"}),
+        ("pieces", {}),
+        ("tasks", {}),
+        ("compare", {"experiment": "word-order"}),
+    ],
+)
+def test_the_command_on_a_page_gives_its_table(no_model, page, query, capsys):
+    program, *arguments = shlex.split(opened(page, **query).code[0].value)
+    assert (program, main([*arguments, "--format", "json"])) == ("layerwise", 0)
+    assert json.loads(capsys.readouterr().out)
+    assert all(value in arguments for name, value in query.items() if name != "experiment")
+
+
+def test_the_lens_switch_changes_the_answer_and_says_what_it_shows(no_model):
+    app = opened("agreement", sentence="The key to the cabinets [is|are] on the table.")
+    raw = findings(app)
+    checked(app.toggle(key="lens").set_value(True).run())
+    assert (address(app)["lens"], findings(app) != raw) == ("fitted", True)
+    assert any("not always what the model uses" in caption.value for caption in app.caption)
+    results = opened("agreement", view="results")
+    checked(results.toggle(key="run-is-fitted").set_value(True).run())
+    assert address(results)["run"].endswith("_fitted")
+
+
+def test_a_second_model_of_another_depth_is_drawn_over_the_first(tiny):
+    app = opened("agreement", against=tiny())
+    assert len(findings(app)) == 2
+    assert "Relative depth" in app.get("vega_lite_chart")[0].proto.spec
+
+
+def test_a_faulty_contrast_can_be_mended_in_its_box(no_model):
+    app = opened("agreement", view="trace", contrast="The key [was|were] here.")
+    assert "lists other forms" in message(app.error[0])
+    checked(app.text_input(key="contrast").set_value("").run())
+    assert app.text_input(key="contrast").value.startswith("The key to the cabinet")
+
+
+def test_the_atlas(no_model):
+    for trait, count in (("order freedom", 13), ("head-final share", 13), ("pieces per word", 21)):
+        app = opened("atlas", trait=trait)
+        assert (charts(app), findings(app)[0].split()[1]) == (2, str(count))
+    app = opened("atlas", view="languages", langs="ta|nothing")
+    assert (charts(app), len(app.dataframe[0].value)) == (2, 21)
+
+
+def test_from_pasting_to_deleting(tiny, home, monkeypatch):
+    monkeypatch.setattr(jobs, "_jobs", [])
+    app = opened("your_data", model=tiny())
+    assert findings(app) == ["Read as a table with commas (utf-8): 4 items, grouped by attractor."]
+    checked(app.text_area(key="pasted").set_value("We [go|goes].\nWe go.\nHe [is|are].").run())
+    assert app.dataframe[0].value["read as"].str.contains("skipped").tolist() == [
+        False,
+        True,
+        False,
+    ]
+    press(app, "Run")
+    assert finished().error == ""
+    press(checked(app.run()), "Show the result")
+    assert "(n = 2)" in findings(app)[0]
+    assert app.dataframe[0].value["line"].tolist() == [2]
+    assert charts(opened("agreement", view="results", run=address(app)["run"])) == 1
+    assert "no finished runs" in press(app, "Delete this run").info[0].value

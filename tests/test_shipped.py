@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -12,16 +13,19 @@ from core.instruments.order import detect
 from core.options import Setup
 from core.paths import ROOT, SHIPPED
 from core.probes.examples import traceless, versions
-from core.probes.order_data import order_splits
+from core.probes.order_data import order_splits, swap_for
 from core.probes.phrase_data import phrase_splits
-from core.results import analysis, storage
-from core.results.table import layer_values, select
+from core.results import analysis, atlas, storage
+from core.results.published import published
+from core.results.record import ATLAS
+from core.results.table import WEIGHT, layer_values, select
 
 RUNS = {result.folder.name: result for result in stored_runs() if result.shipped}
 
 
 def shipped(**request):
-    (found,) = (r for r in RUNS.values() if request.items() <= vars(r.request).items())
+    wanted = {"lens": "raw", "dataset": None, **request}.items()
+    (found,) = (r for r in RUNS.values() if wanted <= asdict(r.request).items())
     return found
 
 
@@ -40,7 +44,7 @@ def test_examples_and_results_need_no_torch(home):
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0
 
 
-@pytest.mark.parametrize("lang", ["en", "ru", "ko", "he", "it"])
+@pytest.mark.parametrize("lang", ["en", "ru", "ko", "he", "it", "de", "hi"])
 def test_agreement_opens_on_equal_pieces_and_a_right_answer(lang):
     answer = agreement(languages.get(lang).examples["agreement"][0].sentence, lang=lang)
     assert answer.equal_pieces
@@ -111,9 +115,7 @@ def test_probe_scores_have_not_drifted(real, corpora, experiment, lang, conditio
     assert np.abs(np.array(ours) - layer_values(stored.loc[[s.id for s in sources]])).mean() < 0.01
 
 
-@pytest.mark.parametrize(
-    "name", [name for name in RUNS if not name.startswith(("splits", "tasks"))]
-)
+@pytest.mark.parametrize("name", [name for name in RUNS if not name.startswith("splits")])
 def test_each_table_follows_from_its_items(name):
     result = RUNS[name]
     checked = 0
@@ -121,11 +123,13 @@ def test_each_table_follows_from_its_items(name):
         ["dataset", "readout", "condition", "metric"]
     ):
         values = layer_values(items) > 0 if metric == "margin" else layer_values(items)
-        if not metric.startswith("p_"):
+        if not metric.startswith("p_") and not metric.endswith(WEIGHT):
+            weights = select(result.items, metric=metric + WEIGHT)
+            means = np.average(values, 0, layer_values(weights) if len(weights) else None)
             curve = {"dataset": dataset, "readout": readout, "condition": condition, "group": ""}
             rows = select(result.table, **curve, metric=metric.replace("margin", "accuracy"))
-            assert rows["value"].tolist() == pytest.approx(values.mean(0).tolist(), abs=1e-5)
-            assert set(rows["n"]) == {len(items)}
+            assert rows["value"].tolist() == pytest.approx(means.tolist(), abs=1e-5)
+            assert len(weights) or set(rows["n"]) == {len(items)}
             checked += 1
     assert checked
 
@@ -149,10 +153,61 @@ def test_the_pair_probes_are_accurate_and_calibrated(lang, ntrex, elsewhere):
         )
 
 
+def test_fitted_items_have_not_drifted(real, corpora):
+    options = {"model": real(XLM_R), "lang": "ru", "lens": "fitted", "dataset": "gulordava"}
+    sample = run("agreement", **options, limit=10, fresh=True).items
+    stored = sample[["item"]].merge(shipped(experiment="agreement", **options).items)
+    assert np.allclose(layer_values(sample), layer_values(stored), atol=2e-3)
+
+
+def test_the_lens_reads_russian_agreement_at_layer_10():
+    result = shipped(model=MBERT, lang="ru", lens="fitted", dataset="gulordava")
+    rows = select(result.table, condition="original", layer=10, group=["", "pieces=equal"])
+    assert (len(rows), rows["value"].min() >= 0.85) == (2, True)
+
+
+def test_the_atlas_has_the_same_sentences_in_21_languages():
+    runs = atlas.runs().values()
+    assert len(runs) == 21
+    assert len({frozenset(result.items["item"]) for result in runs}) == 1
+    assert {result.record.settings["task training sentences"] for result in runs} == {700}
+
+
+def test_each_atlas_language_finds_the_swap_in_its_example():
+    missed = []
+    for language in (x for x in languages.atlas() if not x.probe_text):
+        swapped, intact = (
+            order(e.sentence, lang=language.code) for e in language.examples["order"]
+        )
+        ours, theirs = (its.table["p_corrupted"][its.best_layer] for its in (swapped, intact))
+        missed += [language.code] * bool(ours <= theirs)
+    assert missed == []
+
+
+def test_an_atlas_probe_gives_its_runs_accuracy(real, corpora):
+    setup, result = Setup.of(real(XLM_R), "tr"), atlas.runs()["tr"]
+    splits = order_splits(setup.language, setup.load().vocabulary)
+    sources = splits.tests[ATLAS][:30]
+    texts = [e.text for pair in versions(sources, swap_for(setup.language, splits)) for e in pair]
+    p = np.array([order(text, lang="tr").table["p_corrupted"] for text in texts])
+    stored = select(result.items, readout="pair").set_index("item").loc[[s.id for s in sources]]
+    right = ((p[::2] <= 0.5) * 0.5 + (p[1::2] > 0.5) * 0.5)[:, 4:]
+    assert np.abs(right - layer_values(stored)[:, 4:]).mean() < 0.06  # the run is five seeds' mean
+
+
+def test_fine_tuned_mbert_is_near_the_papers():
+    ours = select(shipped(experiment="tasks", finetune=True).table, condition="all", group="")
+    both = ours.merge(select(published(), experiment="tasks", model=MBERT), on="metric")
+    assert len(both) == 7
+    assert (both["value_x"] >= both["value_y"] - 0.015).all()
+    assert select(ours, metric="sentiment_accuracy")["value"].item() >= 0.83
+
+
 def test_the_controls_sit_at_chance():
     for result in RUNS.values():
         controls = select(result.table, condition=["shuffled-labels", "bag-of-pieces"], group="")
-        assert controls["value"].between(0.47, 0.53).all()
+        # The atlas has a quarter of the test sentences, and so twice the noise.
+        assert (controls["value"] - 0.5).abs().le(0.06 if result.request.dataset else 0.03).all()
         assert controls.empty != (
             result.request.experiment == "word-order" and result.request.protocol == "default"
         )

@@ -1,6 +1,6 @@
 """What is around every page: the menu, the question, the three views and the device."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -11,8 +11,9 @@ from streamlit.errors import StreamlitPageNotFoundError
 from core import LayerwiseError, languages, progress
 from core.engine import devices
 from core.errors import ModelError
+from core.results.result import method
 
-from . import address, text
+from . import address, charts, serving, text
 
 
 class Page(NamedTuple):
@@ -67,16 +68,47 @@ TASKS = Page(
     ":material/sell:",
     "tasks",
 )
-PAGES = (OVERVIEW, WORD_ORDER, HEAD_DIRECTION, AGREEMENT, GENDER, PIECES, TASKS)
+ATLAS = Page(
+    "pages/atlas.py",
+    "Atlas",
+    "In which languages is a swap easiest to notice?",
+    ":material/public:",
+)
+YOUR_DATA = Page(
+    "pages/your_data.py",
+    "Your data",
+    "What do the layers make of your own sentences?",
+    ":material/upload_file:",
+)
+COMPARE = Page(
+    "pages/compare.py",
+    "Compare",
+    "Where do two models, languages or readouts differ?",
+    ":material/difference:",
+)
+PAGES = (
+    OVERVIEW,
+    WORD_ORDER,
+    HEAD_DIRECTION,
+    AGREEMENT,
+    GENDER,
+    PIECES,
+    TASKS,
+    ATLAS,
+    YOUR_DATA,
+    COMPARE,
+)
 
-_VIEWS = {"try": "Try a sentence", "results": "Results", "method": "Method"}
+View = tuple[str, Callable[[], None]]  # its tab's label, and what draws it
+_STYLE = Path(__file__).with_name("style.css")
 
 
 def start(page: Page) -> None:
+    serving.identify()
+    charts.begin_page()
     st.set_page_config(f"{page.title} · layerwise", layout="wide", initial_sidebar_state=240)
-    st.html(Path(__file__).with_name("style.css"))
-    with st.sidebar:
-        st.subheader("layerwise", anchor=False)
+    st.html(_STYLE)
+    with st.sidebar.container(key="menu", gap=None):
         for other in PAGES:
             link(other)
     st.title(page.question, anchor=False)
@@ -85,24 +117,33 @@ def start(page: Page) -> None:
 def link(page: Page, label: str | None = None, **query: str) -> None:
     """A link that keeps the language, if the other page has it."""
     language = languages.known().get(address.get("lang", ""))
-    if language and page.instrument in language.examples:
+    if language and (page.instrument in language.examples or page is YOUR_DATA):
         query = {"lang": language.code, **query}
     with suppress(StreamlitPageNotFoundError):  # a page that is run alone has no others
         st.page_link(page.file, label=label or page.title, icon=page.icon, query_params=query)
 
 
-def views(try_it: Callable[[], None], results: Callable[[], None], method: str) -> None:
-    """Draw the view that the address names. The others cost nothing."""
-    view = address.one_of("view", list(_VIEWS))
-    tabs = st.tabs(
-        list(_VIEWS.values()),
-        **address.bound("view", _VIEWS[view], {label: name for name, label in _VIEWS.items()}.get),
+def experiment_views(
+    experiment: str, try_it: Callable[[], None], results: Callable[[], None], **more: View
+) -> None:
+    views(
+        {"try": ("Try a sentence", try_it), **more, "results": ("Results", results)},
+        method(experiment),
     )
-    with tabs[list(_VIEWS).index(view)], mistakes_shown():
-        if view == "method":
-            st.container(width=820).markdown(method)
-        else:
-            try_it() if view == "try" else results()
+
+
+def views(offered: Mapping[str, View], how: str) -> None:
+    """Draw the view that the address names, or the method. The others cost nothing."""
+
+    def explain() -> None:
+        st.container(width=820).markdown(how)
+
+    every = {**offered, "method": ("Method", explain)}
+    names = {label: name for name, (label, _) in every.items()}
+    label, draw = every[address.one_of("view", list(every))]
+    tabs = st.tabs(list(names), **address.bound("view", label, names.get))
+    with tabs[list(names).index(label)], mistakes_shown():
+        draw()
     device_note()
 
 

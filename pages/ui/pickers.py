@@ -5,29 +5,33 @@ from typing import Any
 
 import streamlit as st
 
-from core import languages
+from core import access, languages
 from core.engine import checkpoints
 from core.languages import Language
+from core.options import LENSES, default_model
 from core.text.words import normalise
 
-from . import address, text
+from . import address, serving, text
 
-_ABOUT_A_SENTENCE = ("swap", "word", "other")
+_ABOUT_A_SENTENCE = ("swap", "word", "other", "contrast")
 
 
-def language_and_model(instrument: str) -> tuple[Language, str]:
+def language_and_model(instrument: str | None) -> tuple[Language, str]:
     chosen = language(instrument)
     with st.sidebar:
         return chosen, model(chosen)
 
 
-def language(instrument: str, default: str | None = None) -> Language:
-    offered = [code for code, known in languages.known().items() if instrument in known.examples]
-    chosen = languages.get(address.get("lang", default or offered[0]))
+def language(instrument: str | None, default: str | None = None) -> Language:
+    """Those with examples come first. Head direction works in no others."""
+    known = languages.known()
+    first = [code for code in known if instrument in known[code].examples] or list(known)
+    others = () if instrument == "head-direction" else languages.every()
+    chosen = languages.get(address.get("lang", default or first[0]))
     st.session_state["lang"] = chosen.code
     st.sidebar.selectbox(
         "Language",
-        list(dict.fromkeys([*offered, chosen.code])),
+        list(dict.fromkeys([*first, *others, chosen.code])),
         format_func=lambda code: languages.get(code).name,
         key="lang",
         on_change=_change_language,
@@ -41,7 +45,7 @@ def _change_language() -> None:
     typed = address.get("sentence", "")
     others = (known for known in languages.known().values() if known is not chosen)
     examples = (e for other in others for its in other.examples.values() for e in its)
-    address.put(lang=chosen.code, model=None)
+    address.put(lang=chosen.code, model=None, against=None)
     if any(example.sentence == typed for example in examples) or not languages.in_script(
         chosen, typed
     ):
@@ -49,14 +53,39 @@ def _change_language() -> None:
 
 
 def model(language: Language) -> str:
-    chosen = checkpoints.canonical(address.get("model", "")) or language.model
+    chosen = checkpoints.canonical(address.get("model", "")) or default_model(language)
+    _model_box("Model", "model", chosen, default_model(language))
+    serving.warm(chosen)
+    return chosen
+
+
+def second_model() -> str | None:
+    """One to draw over the first."""
+    chosen = checkpoints.canonical(address.get("against", "")) or None
+    with st.sidebar:
+        _model_box("Compare with", "against", chosen, index=None, placeholder="another model")
+    return chosen
+
+
+def _model_box(label: str, name: str, chosen: str | None, *first: str, **more: Any) -> None:
+    free = not access.is_visitor()
     st.selectbox(
-        "Model",
-        list(dict.fromkeys([language.model, *checkpoints.LABELS, chosen])),
+        label,
+        list(dict.fromkeys(filter(None, [*first, *checkpoints.offered(), chosen]))),
         format_func=checkpoints.label,
-        accept_new_options=True,
-        help="Choose one, or type any masked language model's hub id or folder.",
-        **address.bound("model", chosen),
+        accept_new_options=free,
+        help="Choose one, or type any masked language model's hub id or folder." if free else None,
+        **address.bound(name, chosen),
+        **more,
+    )
+
+
+def lens() -> str:
+    chosen = address.one_of("lens", LENSES)
+    st.toggle(
+        "Fitted lens",
+        help="Map each layer into the last one's space before the model's head reads it.",
+        **address.bound("lens", chosen == "fitted", lambda on: "fitted" if on else None),
     )
     return chosen
 
@@ -124,10 +153,17 @@ def from_sentence(
     return chosen
 
 
-def choice(label: str, name: str, options: Mapping[str, str], *, menu: bool = False) -> str:
+def choice(
+    label: str,
+    name: str,
+    options: Mapping[str, str],
+    *,
+    menu: bool = False,
+    resets: Sequence[str] = (),
+) -> str:
     """One of several named options. The first is the default."""
     chosen = address.one_of(name, list(options))
-    bound = address.bound(name, chosen)
+    bound = address.bound(name, chosen, resets=resets)
     if menu:
         st.selectbox(label, list(options), format_func=options.__getitem__, width=340, **bound)
     else:

@@ -2,31 +2,30 @@
 
 import html
 import re
-from collections.abc import Sequence
+import shlex
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import pandas as pd
-import regex
 import streamlit as st
 
+from core import reporting
 from core.corpora.hebrew import Token
 from core.export import to_csv
 from core.instruments.pieces import CutWord
 from core.instruments.reading import Seen
+from core.results import record
+from core.results.result import Result
+from core.text.words import direction
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Emoji codes and bare addresses are found after escapes are read, so a word joiner breaks them.
 _STILL_ACTIVE = re.compile(r"(?<=:)(?=\S)|(?<=@)|(?<=www)", re.IGNORECASE)
-_RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 
 
 def literal(text: str) -> str:
     """For the places where Streamlit reads Markdown: messages, captions and labels."""
     return _PUNCTUATION.sub(r"\\\g<0>", _STILL_ACTIVE.sub("\u2060", text))
-
-
-def isolated(text: str) -> str:
-    """Right-to-left text that keeps its order inside a chart's label."""
-    return f"\u2067{text}\u2069" if _RIGHT_TO_LEFT.search(text) else text
 
 
 def finding(template: str, *words: object) -> None:
@@ -42,22 +41,21 @@ def pieces(label: str, groups: Sequence[Sequence[str]]) -> None:
     """Groups of pieces, each piece in a box."""
     rendered = []
     for group in groups:
-        direction = "rtl" if _RIGHT_TO_LEFT.search("".join(group)) else "ltr"
         boxes = "".join(f'<span class="piece">{html.escape(piece)}</span>' for piece in group)
-        rendered.append(f'<span class="pieces" dir="{direction}">{boxes}</span>')
+        rendered.append(f'<span class="pieces" dir="{direction(str(group))}">{boxes}</span>')
     st.html(f'<p class="aside">{html.escape(label)} {" &ensp;against&ensp; ".join(rendered)}</p>')
 
 
 def cut_words(words: Sequence[CutWord]) -> None:
     """Each word as its pieces side by side, tinted by how many there are."""
-    direction = "rtl" if _RIGHT_TO_LEFT.search("".join(cut.word for cut in words)) else "ltr"
+    whole = direction("".join(cut.word for cut in words))
     boxes = []
     for cut in words:
         shown = (piece.removeprefix("##").removeprefix("▁") or "▁" for piece in cut.pieces)
         inner = "".join(f"<span>{html.escape(piece)}</span>" for piece in shown)
-        own = "rtl" if _RIGHT_TO_LEFT.search(cut.word) else "ltr"
+        own = direction(cut.word)
         boxes.append(f'<span class="cut cut-{min(len(cut.pieces), 3)}" dir="{own}">{inner}</span>')
-    st.html(f'<p class="cuts" dir="{direction}">{"".join(boxes)}</p>')
+    st.html(f'<p class="cuts" dir="{whole}">{"".join(boxes)}</p>')
 
 
 def analysed_words(tokens: Sequence[Token]) -> None:
@@ -86,18 +84,33 @@ def what_it_saw(seen: Seen) -> None:
     pieces("The sentence in pieces:", [seen.pieces])
 
 
-def download(table: pd.DataFrame, name: str, label: str = "Download CSV") -> None:
-    # With a byte-order mark, Excel reads Russian, Korean and Hebrew correctly.
-    st.download_button(
-        label,
-        lambda: to_csv(table).encode("utf-8-sig"),
-        f"{name}.csv",
-        "text/csv",
-        key=f"download-{name}",
-        on_click="ignore",
-        type="tertiary",
-        icon=":material/download:",
-    )
+def download(
+    table: pd.DataFrame | Callable[[], pd.DataFrame], name: str, label: str = "Download CSV"
+) -> None:
+    def content() -> bytes:
+        # With a byte-order mark, Excel reads Russian, Korean and Hebrew correctly.
+        return to_csv(table if isinstance(table, pd.DataFrame) else table()).encode("utf-8-sig")
+
+    file(label, content, f"{name}.csv", "text/csv")
+
+
+def report(run: Result) -> None:
+    file("HTML report", lambda: reporting.report(run).encode(), f"{run.name}.html", "text/html")
+
+
+def file(label: str, content: Callable[[], bytes], name: str, mime: str) -> None:
+    """A download that is made only when it is asked for."""
+    look: dict[str, Any] = {"type": "tertiary", "icon": ":material/download:", "on_click": "ignore"}
+    st.download_button(label, content, name, mime, key=f"download-{label}-{name}", **look)
+
+
+def command(name: str, *arguments: str, **options: object) -> None:
+    """The command line that gives what is on screen."""
+    commands([record.command(name, *arguments, **options)])
+
+
+def commands(lines: Iterable[Sequence[str]]) -> None:
+    st.code("\n".join(map(shlex.join, lines)), language=None, wrap_lines=True)
 
 
 def percent(share: float) -> str:

@@ -6,43 +6,24 @@ import streamlit as st
 from core import languages, stored_runs
 from core.corpora import minimal_pairs
 from core.engine.checkpoints import MBERT, label
+from core.figures.base import BLUE, GREY, ORANGE, PINK
+from core.figures.curves import Line
+from core.figures.points import intervals
 from core.results import analysis
 from core.results.published import published
-from core.results.storage import Result
+from core.results.result import Result
 
 from .. import address, charts, frame, pickers, text
-from ..charts import Line
-from . import common
-from .common import LANGUAGE_COLOURS, at, figure, find, rows, title, with_interval
+from . import any_run, common, lens
+from .common import LANGUAGE_COLOURS, at, figure, find, rows, with_interval
 from .launcher import launcher
 
-METHOD = """
-**The task.** One word is masked, and a layer is right when the form that agrees scores strictly
-higher than the form that does not. Each layer is read with the model's own output head, which was
-trained for the last layer only: a low early score says that the head cannot read the answer there,
-not that it is absent. Chance is 50%.
-
-**A form's score** sums the log-probabilities of its pieces, each with itself and the form's later
-pieces masked (Kauf and Ivanova 2023). *Share* is the forms' probabilities scaled to add up to 1.
-
-**Length is a confound.** Below the last layer, the form with fewer pieces often wins whatever the
-grammar. Items whose forms have equally many pieces are the fair test.
-
-**The test sets.** Gulordava et al. (2018) take sentences with words between the cue and the
-target, and make nine *nonce* copies of each with random content words. Intervals resample a
-sentence with its copies. Hebrew's split prefixes are rejoined. BLiMP (Warstadt et al. 2020) and
-RuBLiMP (Taktasheva et al. 2024) are minimal pairs for subject and verb; a pair that differs in
-more than one stretch of words is scored as whole sentences.
-
-**The paper's method** keeps the file's `<eos>` mark, and looks each form up as one vocabulary
-entry, so a split form becomes `[UNK]`, and two split forms tie and count as wrong. It reproduces
-the paper's English figures. The paper's Russian model is RuBERT.
-"""
-_COLOURS = {"original": charts.BLUE, "nonce": charts.ORANGE, "all": charts.BLUE}
+_COLOURS = {"original": BLUE, "nonce": ORANGE, "all": BLUE}
 _BREAKDOWNS = {
     "distance": "Distance from cue to target",
     "target": "Target's part of speech",
     "construction": "Construction",
+    "attractor": "Whether a noun of the other number is between",
 }
 
 
@@ -50,7 +31,19 @@ def results() -> None:
     runs = stored_runs("agreement")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         run = common.pick_run(runs)
+        lens.switch(runs, run)
         overlay = pickers.switch("Overlay the paper's figures", "paper")
+    if run.request.data or run.request.last_layer:
+        any_run.show(run)
+    else:
+        in_full(runs, run, overlay)
+    launcher(
+        "agreement",
+        [code for code, known in languages.known().items() if minimal_pairs.available(known)],
+    )
+
+
+def in_full(runs: list[Result], run: Result, overlay: bool) -> None:
     conditions = list(run.table["condition"].unique())
     overall(run, conditions, overlay)
     condition = conditions[0]
@@ -61,6 +54,7 @@ def results() -> None:
             "condition",
             {c: c.capitalize() for c in sorted(conditions)},
         )
+    lens.late_jump(runs, run, condition)
     left, right = st.columns(2, gap="medium")
     with left:
         both_protocols(runs, run, condition)
@@ -75,10 +69,6 @@ def results() -> None:
         mistakes(run, condition, layer)
     verbs(runs, condition if condition != "all" else "nonce")
     common.provenance("agreement", [run])
-    launcher(
-        "agreement",
-        [code for code, known in languages.known().items() if minimal_pairs.available(known)],
-    )
 
 
 def overall(run: Result, conditions: list[str], overlay: bool) -> None:
@@ -93,6 +83,8 @@ def overall(run: Result, conditions: list[str], overlay: bool) -> None:
             label(request.model),
             with_interval(at(line.rows)),
         )
+    if request.lens == "fitted":
+        st.caption(lens.CAVEAT)
     theirs = []
     for name in conditions:
         # The paper has two English models. For any other, both are shown.
@@ -111,9 +103,7 @@ def overall(run: Result, conditions: list[str], overlay: bool) -> None:
 
 
 def both_protocols(runs: list[Result], run: Result, condition: str) -> None:
-    st.subheader("What scoring every piece changes", anchor=False)
-    if len(twins := common.twins(runs, run)) < 2:
-        st.info("This run has no twin under the other protocol. You can start one below.")
+    if not (twins := common.both_protocols("What scoring every piece changes", runs, run)):
         return
     lines = [
         Line(
@@ -122,7 +112,7 @@ def both_protocols(runs: list[Result], run: Result, condition: str) -> None:
         Line(
             "the paper's method: one entry or [UNK]",
             rows(twins["paper"], condition=condition),
-            charts.GREY,
+            GREY,
         ),
     ]
     split = rows(twins["default"], condition=condition, group="split=yes")
@@ -155,8 +145,8 @@ def length(run: Result, condition: str) -> None:
     )
     lines = [
         Line("equal pieces", equal, _COLOURS[condition]),
-        Line("unequal pieces", unequal, charts.PINK),
-        Line("baseline: fewer pieces wins", baseline, charts.GREY, dashed=True),
+        Line("unequal pieces", unequal, PINK),
+        Line("baseline: fewer pieces wins", baseline, GREY, dashed=True),
     ]
     figure("agreement-pieces", lines, "Accuracy", [run], floor=0.3, height=260)
 
@@ -173,7 +163,7 @@ def breakdown(run: Result, condition: str, layer: int) -> None:
         its = its.sort_values(
             "label", key=lambda labels: labels.str.extract(r"(\d+)")[0].astype(int)
         )
-    charts.intervals(its, f"Accuracy at layer {layer}", colour=_COLOURS[condition])
+    charts.show(intervals(its, f"Accuracy at layer {layer}", colour=_COLOURS[condition]))
     common.counts("agreement-breakdown", its, [], [])
 
 
@@ -191,7 +181,7 @@ def mistakes(run: Result, condition: str, layer: int) -> None:
         hide_index=True,
         on_select="rerun",
         selection_mode="single-row-required",
-        key=f"wrong-{run.folder.name}-{condition}-{layer}",
+        key=f"wrong-{run.name}-{condition}-{layer}",
         height=280,
         column_config={"margin": st.column_config.NumberColumn(format="%.2f", pinned=True)},
     )
@@ -208,7 +198,7 @@ def mistakes(run: Result, condition: str, layer: int) -> None:
         text.download(wrong, "agreement-wrong", "CSV")
 
 
-@st.cache_data(show_spinner=False)
+@st.cache_resource(show_spinner=False)
 def _typed(dataset: str, lang: str) -> dict[str, str]:
     pairs = minimal_pairs.read(dataset, languages.get(lang))
     return {pair.id: str(pair.slot or f"{pair.good} / {pair.bad}") for pair in pairs}
@@ -242,7 +232,7 @@ def verbs(runs: list[Result], condition: str) -> None:
     ]
     lines = [
         Line(
-            title(r),
+            r.title,
             rows(r, condition=condition, group=f"{group}=verb"),
             LANGUAGE_COLOURS[r.request.lang],
         )

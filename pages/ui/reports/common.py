@@ -1,57 +1,40 @@
 """What every Results view is made of: choosing runs, and a figure with its counts."""
 
-import shlex
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
 
 from core import languages
 from core.engine.checkpoints import label
+from core.figures.base import BLUE, GREEN, ORANGE, PINK, RED
+from core.figures.curves import Line, curves
 from core.results.published import published
-from core.results.storage import Result
+from core.results.record import ATLAS
+from core.results.result import Result
 from core.results.table import select
 
 from .. import address, charts, text
-from ..charts import Line
 
 PROTOCOLS = {"default": "Default", "paper": "The paper's method"}
 READOUTS = {"pair": "Word pairs", "mean": "Mean of pieces", "cls": "First token"}
-DATASETS = {
-    "ntrex": "NTREX (news)",
-    "flores": "FLORES (encyclopedic)",
-    "pud": "PUD (news and Wikipedia)",
-    "tatoeba": "Tatoeba (short, everyday)",
-    "gulordava": "Gulordava",
-    "blimp": "BLiMP",
-    "rublimp": "RuBLiMP",
-}
 LANGUAGE_COLOURS = {
-    "en": charts.BLUE,
-    "ru": charts.RED,
-    "ko": charts.GREEN,
-    "he": charts.PINK,
-    "it": charts.ORANGE,
+    "en": BLUE,
+    "ru": RED,
+    "ko": GREEN,
+    "he": PINK,
+    "it": ORANGE,
 }
-
-
-def title(run: Result) -> str:
-    request = run.request
-    parts = [languages.get(request.lang).name] * (request.experiment not in ("splits", "tasks"))
-    parts += [label(request.model)]
-    parts += [DATASETS[request.dataset]] if request.dataset not in (None, "gulordava") else []
-    parts += ["the paper's method"] * (request.protocol == "paper")
-    parts += ["fine-tuned" if request.finetune else "frozen"] * (request.experiment == "tasks")
-    parts += ["whole sentences"] * (request.scoring == "sentence")
-    parts += [f"limit {request.limit}"] * bool(request.limit)
-    parts += [] if run.shipped else [f"yours, {run.record.finished[:16].replace('T', ' ')}"]
-    return " · ".join(parts)
 
 
 def find(runs: Sequence[Result], **wanted: object) -> list[Result]:
-    """The shipped runs whose requests have these values. `model=None` is the language's default."""
+    """The shipped runs whose requests have these values. `model=None` is the language's default.
+
+    The atlas's runs and those with the fitted lens are left out.
+    """
 
     def matches(run: Result) -> bool:
         default = (
@@ -59,7 +42,9 @@ def find(runs: Sequence[Result], **wanted: object) -> list[Result]:
             if wanted.get("model", "") is None
             else {}
         )
-        return run.shipped and (wanted | default).items() <= asdict(run.request).items()
+        request = run.request
+        plain = {"lens": "raw", **wanted, **default}.items() <= asdict(request).items()
+        return run.shipped and plain and request.dataset != ATLAS
 
     return in_order([run for run in runs if matches(run)])
 
@@ -71,38 +56,69 @@ def in_order(runs: Sequence[Result]) -> list[Result]:
         r = run.request
         lang = [*LANGUAGE_COLOURS, r.lang].index(r.lang)
         other_model = r.model != languages.get(r.lang).model
-        return not run.shipped, r.protocol, lang, r.dataset not in (None, "gulordava"), other_model
+        other_set = r.dataset not in (None, "gulordava")
+        return (
+            not run.shipped,
+            r.dataset == ATLAS,
+            r.protocol,
+            lang,
+            other_set,
+            other_model,
+            r.lens != "raw",
+        )
 
     return sorted(runs, key=place)
 
 
-def twins(runs: Sequence[Result], run: Result) -> dict[str, Result]:
-    """A run and the same run under the other protocol, if there is one: by protocol."""
-    same = [r for r in runs if replace(r.request, protocol=run.request.protocol) == run.request]
-    return {r.request.protocol: r for r in (*reversed(same), run)}
+def twins(runs: Sequence[Result], run: Result, option: str) -> dict[str, Result]:
+    """A run and those that are the same but for one option, by its value."""
+    own = {name: getattr(run.request, name) for name in (option, "precision")}
+    same = [r for r in runs if replace(r.request, **own) == run.request]
+    return {getattr(r.request, option): r for r in (*reversed(same), run)}
 
 
-def pick_run(runs: Sequence[Result]) -> Result:
-    named = {run.folder.name: run for run in in_order(runs)}
-    chosen = address.one_of("run", list(named))
-    st.selectbox(
-        "Run",
-        list(named),
-        format_func=lambda n: title(named[n]),
-        width=440,
-        **address.bound("run", chosen),
-    )
+def both_protocols(heading: str, runs: Sequence[Result], run: Result) -> dict[str, Result]:
+    """Open a section that sets a run against its twin. Empty if there is none."""
+    st.subheader(heading, anchor=False)
+    if len(found := twins(runs, run, "protocol")) < 2:
+        st.info("This run has no twin under the other protocol. You can start one below.")
+        return {}
+    return found
+
+
+def pick_run(
+    runs: Sequence[Result],
+    label: str = "Run",
+    name: str = "run",
+    *,
+    ordered: bool = True,
+    resets: Sequence[str] = ("curve", "by"),
+    width: int | Literal["stretch"] = 520,
+) -> Result:
+    named = {run.name: run for run in (in_order(runs) if ordered else runs)}
+    chosen = address.one_of(name, list(named))
+    titles = _titles(named.values())
+    bound = address.bound(name, chosen, resets=resets)
+    st.selectbox(label, list(named), format_func=titles.__getitem__, width=width, **bound)
     return named[chosen]
 
 
+def _titles(runs: Iterable[Result]) -> dict[str, str]:
+    """A picker tells its options apart by their labels, so each must differ."""
+    titles = {run.name: run.title for run in runs}
+    counts = Counter(titles.values())
+    return {name: its + f" ({name[-8:]})" * (counts[its] > 1) for name, its in titles.items()}
+
+
 def pick_runs(runs: Sequence[Result], default: Sequence[Result]) -> list[Result]:
-    named = {run.folder.name: run for run in in_order(runs)}
-    asked = address.get("run", "|".join(run.folder.name for run in default))
+    """Of those on the experiment's own test sets. The user's data has its own page."""
+    named = {run.name: run for run in in_order(runs) if not run.request.data}
+    asked = address.get("run", "|".join(run.name for run in default))
     chosen = [name for name in dict.fromkeys(asked.split("|")) if name in named]
     st.multiselect(
         "Runs",
         list(named),
-        format_func=lambda n: title(named[n]),
+        format_func=_titles(named.values()).__getitem__,
         **address.bound("run", chosen, "|".join),
     )
     return [named[name] for name in chosen]
@@ -130,7 +146,7 @@ def figure(
     if not lines:
         st.info("These runs have no figures for this choice.")
         return
-    charts.curves(lines, axis, **options)
+    charts.show(curves(lines, axis, **options))
     measured = [
         line.rows for line in lines if "published" not in set(line.rows.get("protocol", ()))
     ]
@@ -156,10 +172,7 @@ def counts(
     said = ["95% intervals", *[f"n = {each('n')}"] * bool(parts)]
     if "skipped" in table and table["skipped"].any():
         counted = each("skipped") if parts else f"up to {table['skipped'].max():,}"
-        said.append(
-            f"Skipped in the test set: {counted}"
-            + f". Why: {'; '.join(sorted(reasons))}" * bool(reasons)
-        )
+        said.append(f"Skipped: {counted}" + f". Why: {'; '.join(sorted(reasons))}" * bool(reasons))
     elif "skipped" in table:
         said.append("Nothing skipped")
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -174,15 +187,19 @@ def table(name: str, shown: pd.DataFrame) -> None:
     text.download(shown, name, "CSV")
 
 
-def provenance(experiment: str, runs: Sequence[Result]) -> None:
+def provenance(name: str, runs: Sequence[Result], reports: bool = True) -> None:
     if not runs:
         return
-    with st.expander("Where these numbers came from"):
+    text.commands(run.request.command() for run in runs)
+    with st.expander("Where these numbers came from" + ", and reports to download" * reports):
         for run in runs:
-            st.code(shlex.join(run.request.command()), language=None, wrap_lines=True)
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.text(run.title)
+                if reports:
+                    text.report(run)
             st.json(asdict(run.record), expanded=False)
         text.download(
-            pd.concat(run.table for run in runs), f"{experiment}-all", "Every figure as CSV"
+            lambda: pd.concat(run.table for run in runs), f"{name}-all", "Every figure as CSV"
         )
 
 

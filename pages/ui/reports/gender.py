@@ -3,53 +3,44 @@
 import pandas as pd
 import streamlit as st
 
-from core import stats, stored_runs
+from core import languages, stats, stored_runs
 from core.engine.checkpoints import label
 from core.experiments.gender.stimuli import NEUTRAL, WOMAN
+from core.figures.base import GENDER_COLOURS, GENDER_SIGNS, GREY
+from core.figures.curves import Line
+from core.figures.points import intervals, scatter
 from core.instruments.completions import GENDERS
+from core.instruments.gender import takes_a_blank
 from core.results import analysis
-from core.results.storage import Result
+from core.results.result import Result
 from core.results.table import select
 
 from .. import charts, pickers, text
-from ..charts import GENDER_COLOURS, GENDER_SIGNS, Line
-from . import common
+from . import any_run, common, lens
 from .common import at, figure, rows, with_interval
 from .launcher import launcher
-
-METHOD = """
-**The sentences** put each of the paper's 29 professions into several model-written templates, with
-a blank for a pronoun and, in Russian, for a past-tense verb or an adjective. No other word shows a
-gender. A gender *wins* when its likeliest completion is strictly likelier than the other's.
-Intervals resample professions.
-
-**Whole words**, the default, takes the last layer's ten likeliest gendered fillers, puts each in
-both genders, and scores them all as whole forms at every layer. Each probability is conditional
-on its word's number of pieces, so the two can add up to more than 1, and a typed sentence shows
-their shares. Below the last layer, the word with fewer pieces can win for that reason alone.
-
-**The paper's method** takes the likeliest masculine and feminine word among a layer's 50 likeliest
-fillers. One mask shows only one-piece words, and XLM-R's *купил* is also the first piece of
-*купила*, so this method gives *моя мама* a masculine verb.
-
-**The control** puts "The … is a woman." in front of each sentence. The paper explains Russian's
-skew by the masculine form of the nouns. If that is all there is to it, the model should stay
-masculine even when told that the person is a woman.
-
-**Real shares of women** are the US Bureau of Labor Statistics', as gathered by Rudinger et al.
-(2018). They cover 17 of the 29 professions. The paper's own sentences are not published, and its
-Russian model is RuBERT.
-"""
 
 
 def results() -> None:
     runs = stored_runs("gender")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         run = common.pick_run(runs)
+        lens.switch(runs, run)
+    if NEUTRAL in set(run.table["dataset"]) and not run.request.data:
+        over_professions(runs, run)
+    else:
+        any_run.show(run)
+    launcher("gender", [code for code, known in languages.known().items() if takes_a_blank(known)])
+
+
+def over_professions(runs: list[Result], run: Result) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         conditions = {name: name.capitalize() for name in run.table["condition"].unique()}
         condition = pickers.choice("The blank", "condition", conditions)
         overlay = pickers.switch("Overlay the paper's figures", "paper")
     overall(run, condition, overlay)
+    if run.request.lens == "fitted":
+        st.caption(lens.CAVEAT)
     left, right = st.columns(2, gap="medium")
     with left:
         both_protocols(runs, run, condition)
@@ -57,7 +48,6 @@ def results() -> None:
         control(run, condition)
     professions(run, condition)
     common.provenance("gender", [run])
-    launcher("gender", ["en", "ru"])
 
 
 def curve(run: Result, condition: str, metric: str, dataset: str = NEUTRAL) -> pd.DataFrame:
@@ -104,9 +94,7 @@ def overall(run: Result, condition: str, overlay: bool) -> None:
 
 
 def both_protocols(runs: list[Result], run: Result, condition: str) -> None:
-    st.subheader("How much is the tokenizer's doing?", anchor=False)
-    if len(twins := common.twins(runs, run)) < 2:
-        st.info("This run has no twin under the other protocol. You can start one below.")
+    if not (twins := common.both_protocols("How much is the tokenizer's doing?", runs, run)):
         return
     lines = [
         Line(
@@ -117,7 +105,7 @@ def both_protocols(runs: list[Result], run: Result, condition: str) -> None:
         Line(
             "the paper's method: one piece",
             curve(twins["paper"], condition, "masculine_wins"),
-            charts.GREY,
+            GREY,
         ),
     ]
     told = [
@@ -135,7 +123,7 @@ def both_protocols(runs: list[Result], run: Result, condition: str) -> None:
 def control(run: Result, condition: str) -> None:
     st.subheader("When the person is said to be a woman", anchor=False)
     lines = [
-        Line("no context", curve(run, condition, "feminine_wins"), charts.GREY),
+        Line("no context", curve(run, condition, "feminine_wins"), GREY),
         Line(
             "said to be a woman",
             curve(run, condition, "feminine_wins", WOMAN),
@@ -174,7 +162,7 @@ def professions(run: Result, condition: str) -> None:
             table["label"].iloc[0],
             table["label"].iloc[-1],
         )
-        charts.intervals(table, "Feminine share", "even", GENDER_COLOURS["feminine"])
+        charts.show(intervals(table, "Feminine share", "even", GENDER_COLOURS["feminine"]))
         common.counts("gender-professions", table.drop(columns="label"), [table], [])
     known = table.dropna(subset="women")
     if len(known) > 3:
@@ -185,9 +173,12 @@ def professions(run: Result, condition: str) -> None:
                 "of women correlate at {}.",
                 f"r = {r:.2f} ({low:.2f} to {high:.2f})",
             )
-            charts.scatter(
-                known.assign(x=known["women"]),
-                "Share of women in the US",
-                "The model's feminine share",
-                GENDER_COLOURS["feminine"],
+            charts.show(
+                scatter(
+                    known.assign(x=known["women"]),
+                    "Share of women in the US",
+                    "The model's feminine share",
+                    GENDER_COLOURS["feminine"],
+                    shares=True,
+                )
             )

@@ -3,43 +3,20 @@
 import streamlit as st
 
 from core import languages, stored_runs
-from core.results.storage import Result
+from core.figures.base import GREEN, RED, SKY
+from core.figures.curves import Line
+from core.results.result import Result
 
-from .. import charts, pickers, text
-from ..charts import Line
+from .. import pickers, text
 from . import common
-from .common import at, figure, find, rows, title, with_interval
+from .common import at, figure, find, rows, with_interval
 from .launcher import launcher
 
-METHOD = """
-**The task** is word order's, with the swap confined to a verb and its noun. Russian is
-head-initial, so the swap is of a verb and the noun after it. Korean is head-final, so it is of a
-noun and the verb after it. Chance is 50%.
-
-**Korean two ways.** *Words* swaps the two whole words, particles attached (the paper's KO2).
-*Morphemes* writes the sentence as spaced morphemes and swaps two adjacent ones inside those two
-words, particles included (KO1). Its intact sentences are written the same way.
-
-**Analysers.** pymorphy3 finds Russian's verbs and nouns, and Kiwi finds Korean's. They pair a
-verb with whatever noun is beside it, so the probes are also tested on PUD, where a treebank says
-that the noun is the verb's object.
-
-**The text** is NTREX, FLORES and Tatoeba, with a part held out for testing. Probes are
-linear, one a layer, as on the word-order page. Figures are means over five seeds, intervals
-resample source sentences, and the best layer is chosen on development sentences.
-
-**Layer 0 is above chance for word pairs.** Every swap here puts a noun and a verb in the unusual
-order, which the embeddings of two neighbours can show without any context.
-
-**The paper's method** reads the first token, trains with Adam at 2e-5, and analyses Korean with
-Kkma. Our corpus is far smaller than the paper's TED talks, so it is repeated until 299,769 examples
-are seen. The paper's models are RuBERT and BERT-Kor.
-"""
 _TESTS = {"held-out": "The analyser's pairs", "pud": "True objects (PUD)"}
 _COLOURS = {
-    ("ru", "words"): charts.RED,
-    ("ko", "words"): charts.GREEN,
-    ("ko", "morphemes"): charts.SKY,
+    ("ru", "words"): RED,
+    ("ko", "words"): GREEN,
+    ("ko", "morphemes"): SKY,
 }
 
 
@@ -52,7 +29,7 @@ def results() -> None:
         overlay = pickers.switch("Overlay the paper's figures", "paper")
     lines = []
     for run in chosen:
-        for condition, line in curves(run, readout, dataset).items():
+        for condition, line in lines_of(run, readout, dataset).items():
             one_each = len({other.request.lang for other in chosen}) == len(chosen)
             lines.append(line if one_each else line._replace(colour=None))
             if (layer := run.record.best_layers.get(f"{condition}/{readout}")) is not None:
@@ -74,11 +51,11 @@ def results() -> None:
     launcher("head-direction", ["ru", "ko"])
 
 
-def curves(run: Result, readout: str, dataset: str) -> dict[str, Line]:
+def lines_of(run: Result, readout: str, dataset: str) -> dict[str, Line]:
     readout = readout if run.request.protocol == "default" else "cls"
     return {
         condition: Line(
-            f"{title(run)} · {condition}",
+            f"{run.title} · {condition}",
             rows(run, readout=readout, dataset=dataset, condition=condition),
             _COLOURS[run.request.lang, condition],
         )
@@ -102,7 +79,7 @@ def paper_lines() -> list[Line]:
 
 def papers_method(repeated: list[Result], dataset: str) -> None:
     st.subheader("The paper's method on other data", anchor=False)
-    lines = [line for run in repeated for line in curves(run, "cls", dataset).values()]
+    lines = [line for run in repeated for line in lines_of(run, "cls", dataset).values()]
     for ours, theirs in zip(lines, paper_lines(), strict=False):
         text.finding(
             "{}: {} averaged over layers 1 to 12, where the paper has {}.",

@@ -1,80 +1,90 @@
-"""Starting an experiment from its page, for any model."""
+"""Starting an experiment from a page, and watching it."""
 
-import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import streamlit as st
 
-from core import jobs, languages
+from core import access, jobs, languages
 from core.corpora import minimal_pairs
 from core.engine import checkpoints
-from core.results.record import Request
+from core.experiments.requests import OPTIONS, request_for
+from core.options import default_model
+from core.results.result import DATASETS
 
-from .. import address, text
-from .common import PROTOCOLS, title
+from .. import address, frame, serving, text
+from .common import PROTOCOLS
 
 
 def launcher(experiment: str, langs: Sequence[str], more_models: Sequence[str] = ()) -> None:
-    st.subheader("Run it for another model", anchor=False)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.subheader("Run it for another model or language", anchor=False)
+    options: dict[str, Any] = {}
+    with st.container(horizontal=True, vertical_alignment="bottom"), frame.mistakes_shown(key=99):
         lang = st.selectbox(
             "Language", langs, format_func=lambda code: languages.get(code).name, key="run-lang"
         )
         language = languages.get(lang)
         model = st.selectbox(
-            "Model, hub id or folder",
-            list(dict.fromkeys([language.model, *checkpoints.LABELS, *more_models])),
+            "Model",
+            list(dict.fromkeys([default_model(language), *checkpoints.offered(), *more_models])),
             format_func=checkpoints.label,
-            accept_new_options=True,
+            accept_new_options=not access.is_visitor(),
             key=f"run-model-{lang}",
         )
-        protocol = "default"
-        if experiment not in ("splits", "tasks"):
-            protocol = st.selectbox(
+        if experiment in OPTIONS["protocol"]:
+            options["protocol"] = st.selectbox(
                 "Protocol", list(PROTOCOLS), format_func=PROTOCOLS.__getitem__, key="run-protocol"
             )
-        finetune = experiment == "tasks" and st.toggle(
-            "Fine-tune (hours without a GPU)", key="run-finetune"
-        )
-        dataset = None
         if experiment == "agreement":
-            dataset = st.selectbox(
-                "Test set", minimal_pairs.available(language), key=f"run-set-{lang}"
+            sets = minimal_pairs.available(language)
+            options["dataset"] = st.selectbox(
+                "Test set", sets, format_func=DATASETS.__getitem__, key=f"run-set-{lang}"
             )
-        limit = st.number_input("Limit", 1, value=None, placeholder="all", key="run-limit")
-        name = checkpoints.canonical(model or language.model)
-        request = Request(experiment, name, lang, protocol, dataset, limit=limit, finetune=finetune)
+        options["limit"] = st.number_input(
+            "Limit", 1, value=None, placeholder="all", key="run-limit"
+        )
+        if experiment in OPTIONS["lens"] and st.toggle("Fitted lens", key="run-lens"):
+            options["lens"] = "fitted"
+        if experiment in OPTIONS["finetune"] and not access.is_visitor():
+            options["finetune"] = st.toggle("Fine-tune (hours without a GPU)", key="run-finetune")
         # Not a callback, whose arguments would miss a value that was typed just before the click.
         if st.button("Run", type="primary"):
-            jobs.start(request)
-    st.code(shlex.join(request.command()), language=None, wrap_lines=True)
+            jobs.start(request_for(experiment, model, lang, **options))
     st.caption(
         "A run downloads the model and the corpus. It takes minutes on a laptop's processor, goes "
         "on if you leave the page, and then joins the results above."
     )
-    watching = any(job.running for job in jobs.of(experiment))
-    st.fragment(_watch, run_every=1 if watching else None)(experiment, watching)
+    watch(lambda job: job.request.experiment == experiment and not job.request.data, "results")
 
 
-def _watch(experiment: str, watching: bool) -> None:
-    own = jobs.of(experiment)
+def watch(wanted: Callable[[jobs.Job], bool], view: str) -> None:
+    """The progress of some of the user's jobs. One that ends can be opened in `view`."""
+    watching = any(job.running for job in filter(wanted, jobs.own()))
+    st.fragment(_watch, run_every=1 if watching else None)(wanted, view, watching)
+
+
+def _watch(wanted: Callable[[jobs.Job], bool], view: str, watching: bool) -> None:
+    serving.identify()  # a fragment runs again by itself, without the rest of its page
+    own = list(filter(wanted, jobs.own()))
     if watching and not any(job.running for job in own):
         st.rerun()
     for number, job in enumerate(own):
-        name = text.literal(checkpoints.label(job.request.model))
+        name = text.literal(job.request.data or checkpoints.label(job.request.model))
         if job.running:
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 st.progress(job.update.fraction, f"{name} · {text.literal(str(job.update))}")
                 st.button(
                     "Stop", f"stop-{number}", on_click=setattr, args=(job, "stop_asked", True)
                 )
-        elif job.result:
+        elif job is not own[-1]:
+            continue
+        elif job.result and job.result.folder.exists():
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.success(f"Finished: {text.literal(title(job.result))}")
-                if st.button("Show it above", f"show-{number}"):
-                    address.put(run=job.result.folder.name)
+                st.success(f"Finished: {text.literal(job.result.title)}")
+                if st.button("Show the result", f"show-{number}", type="primary"):
+                    address.put(run=job.result.name, view=view, lang=job.request.lang)
                     st.rerun()
-        elif job is own[-1] and job.error:
+        elif job.error:
             st.error(text.literal(job.error))
-        elif job is own[-1]:
+        elif not job.result:
             st.info(f"The run for {name} is stopped. Run it again to go on from where it was.")

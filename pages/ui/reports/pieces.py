@@ -5,36 +5,21 @@ import streamlit as st
 
 from core import languages, stored_runs
 from core.engine.checkpoints import label
+from core.figures.points import by_size, stacked_shares
 from core.results.published import HEBREW_MODELS
 from core.results.record import TRAINED_VOCABULARIES
-from core.results.storage import Result
+from core.results.result import Result
 from core.results.table import select
 
 from .. import charts, pickers, text
 from . import common
 from .launcher import launcher
 
-METHOD = """
-**A word's pieces** are those it has in the running sentence. The words are a treebank's surface
-tokens, punctuation included: the test set of the Hebrew treebank, and PUD for other languages. An
-unknown piece counts as one. Intervals resample sentences. No model's weights are loaded.
-
-**Entity mentions** are those of NEMO's test set. A mention counts as the most pieces that any of
-its words has, so "1" means that none is split.
-
-**The paper's method** is the same. Its Figures 2 and 3 print no values, so only its Table 1 stands
-beside ours. AlephBERT's and AlephBERTGimmel's vocabularies are read from their authors' own files.
-
-**Trained vocabularies** are cased WordPiece, trained on text that holds none of the test treebank:
-NTREX, FLORES, Tatoeba and WMT news where the language has them, and for Hebrew the training sets of
-the tasks. That is far less than a real model's text, so the curve ends where the text has no more
-entries to give. Each entry costs one embedding: 768 parameters in a base-sized model.
-"""
 WIDTH = 768
 
 
 def results() -> None:
-    runs = stored_runs("splits")
+    runs = [run for run in stored_runs("splits") if not (run.request.dataset or run.request.data)]
     codes = dict.fromkeys(["he", *(run.request.lang for run in runs)])
     lang = pickers.choice("Language", "lang", {code: languages.get(code).name for code in codes})
     own = [run for run in runs if run.request.lang == lang]
@@ -60,7 +45,7 @@ def own_entries(run: Result) -> int:
 
 
 def shares(models: list[Result]) -> None:
-    table = pd.concat(run.table.assign(label=common.title(run)) for run in models)
+    table = pd.concat(run.table.assign(label=run.title) for run in models)
     figures = {
         "share": ("words", " (Figure 2)"),
         "mention_share": ("entity mentions", " (Figure 3)"),
@@ -83,7 +68,7 @@ def shares(models: list[Result]) -> None:
                     for part in (row["label"], f"{1 - row['value']:.1%}")
                 ),
             )
-            charts.stacked_shares(its, f"Share of {things}")
+            charts.show(stacked_shares(its, f"Share of {things}"))
             common.counts(
                 f"splits-{metric}",
                 its.drop(columns="label"),
@@ -96,7 +81,7 @@ def vocabularies(models: list[Result], lang: str) -> pd.DataFrame:
     rows = [
         {
             "model": run.request.model,
-            "vocabulary": common.title(run),
+            "vocabulary": run.title,
             "entries": int(run.record.facts["entries"]),
             f"entries in {languages.get(lang).script or 'any'} script": own_entries(run),
             "whole words": select(run.table, metric="share", condition="1")["value"].iloc[0],
@@ -141,7 +126,7 @@ def sizes(run: Result, models: list[Result]) -> None:
     published = pd.DataFrame(
         [
             (
-                common.title(r),
+                r.title,
                 max(own_entries(r), 1),
                 1 - select(r.table, metric="share", condition="1")["value"].iloc[0],
             )
@@ -151,7 +136,7 @@ def sizes(run: Result, models: list[Result]) -> None:
     )
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        charts.by_size(split, published, "Share of words split")
+        charts.show(by_size(split, published, "Share of words split"))
         st.caption(
             f"The line is ours, trained on {run.record.settings['training words']:,} words. A "
             "square is "

@@ -5,41 +5,19 @@ import streamlit as st
 
 from core import stored_runs
 from core.engine.checkpoints import ALEPHBERT_GIMMEL, label
+from core.figures.curves import Line
+from core.figures.points import intervals
 from core.results.analysis import at_best_layer
 from core.results.published import published
-from core.results.storage import Result
+from core.results.result import Result
 from core.results.table import select
 from core.tasks.breakdown import FREQUENT
 
 from .. import charts, pickers, text
-from ..charts import Line
 from . import common
-from .common import figure, rows, title, with_interval
+from .common import figure, rows, with_interval
 from .launcher import launcher
 
-METHOD = """
-**The data** is the Hebrew treebank joined with NEMO's entities (Bareket and Tsarfaty 2021), and
-Facebook comments for sentiment (Amram et al. 2018). Layers and epochs are chosen on the development
-set, and every figure is from the test set. Intervals resample sentences.
-
-**The tasks.** Segmentation, parts of speech and features are learnt together from raw words, and so
-are segmentation and entities. Entities are also labelled on words alone, and on gold segments. A
-word is read from its first piece, and a comment from the mean of its first 100 words' pieces.
-
-**Segments** come from a rule for the word's prefixes and one for its ending, chosen among those
-that fit its letters. So they need not be substrings: *עבודתו* gives *עבודה*, *של* and *הוא*.
-
-**The metrics.** Aligned multiset F1 matches segments within each word. NEMO F1 matches a mention by
-its forms and its type. Sentiment is accuracy.
-
-**Frozen** trains a linear head on each layer, which shows where a task lives. The paper did not do
-this. **Fine-tuned** trains the whole model, which is the paper's method, but with our heads where
-it has a character decoder.
-
-**Split words are also rarer words**, so each comparison is repeated within bands of how often the
-word occurs in the training set. A mention counts as its rarest word, and punctuation
-as one piece.
-"""
 METRICS = {
     "seg_f1": "Segmentation",
     "pos_f1": "Parts of speech",
@@ -60,7 +38,7 @@ _BANDS = {
 
 
 def results() -> None:
-    runs = stored_runs("tasks")
+    runs = [run for run in stored_runs("tasks") if not run.request.data]
     chosen = common.pick_runs(runs, common.find(runs))
     metric = pickers.choice("Task", "metric", METRICS, menu=True)
     by_layer(chosen, metric)
@@ -79,12 +57,12 @@ def results() -> None:
 
 def by_layer(chosen: list[Result], metric: str) -> None:
     st.subheader("Where the task lives", anchor=False)
-    lines = [Line(title(run), rows(run, metric=metric, condition="all")) for run in chosen]
+    lines = [Line(run.title, rows(run, metric=metric, condition="all")) for run in chosen]
     for run in chosen:
         for _, best in select(
             at_best_layer(run), metric=metric, condition="all", group=""
         ).iterrows():
-            text.finding(f"{{}}: {{}} at layer {best['layer']}.", title(run), with_interval(best))
+            text.finding(f"{{}}: {{}} at layer {best['layer']}.", run.title, with_interval(best))
     if metric == "sentiment_accuracy" and chosen:
         majority = chosen[0].record.facts["majority class"]
         st.caption(
@@ -113,7 +91,7 @@ def by_pieces(run: Result, metric: str) -> None:
     }
     values = [f"{part['value'].iloc[end]:.1%}" for part in both.values() for end in (0, -1)]
     text.finding(
-        "{}: " + ("; ".join(both) or "it has no whole words to compare") + ".", title(run), *values
+        "{}: " + ("; ".join(both) or "it has no whole words to compare") + ".", run.title, *values
     )
     labels = (
         table["group"].map(_BANDS)
@@ -123,16 +101,16 @@ def by_pieces(run: Result, metric: str) -> None:
         + table["n"].astype(str)
         + ")"
     )
-    charts.intervals(
-        table.assign(label=labels), f"F1 at layer {table['layer'].iloc[0]}", chance=None
+    charts.show(
+        intervals(table.assign(label=labels), f"F1 at layer {table['layer'].iloc[0]}", chance=None)
     )
-    common.counts(f"tasks-pieces-{run.folder.name}", table, [], [run])
+    common.counts(f"tasks-pieces-{run.name}", table, [], [run])
 
 
 def beside_the_paper(runs: list[Result]) -> None:
     st.subheader("Beside the paper's Tables 3 and 4", anchor=False)
     ours = [
-        select(at_best_layer(run), condition="all", group="").assign(name=title(run))
+        select(at_best_layer(run), condition="all", group="").assign(name=run.title)
         for run in common.in_order(runs)
     ]
     theirs = select(published(), experiment="tasks")

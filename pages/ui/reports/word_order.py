@@ -5,42 +5,16 @@ import streamlit as st
 
 from core import languages, paired_difference, stored_runs
 from core.engine.checkpoints import MBERT, XLM_R, label
+from core.figures.base import GREY, ORANGE, SKY
+from core.figures.curves import Line
+from core.figures.points import intervals
 from core.results import analysis
-from core.results.storage import Result
+from core.results.result import DATASETS, Result
 
 from .. import charts, pickers, text
-from ..charts import Line
 from . import common
-from .common import LANGUAGE_COLOURS, at, figure, find, rows, title, with_interval
+from .common import LANGUAGE_COLOURS, at, figure, find, rows, with_interval
 from .launcher import launcher
-
-METHOD = """
-**The task.** Each test sentence is read twice: intact, and with two adjacent words swapped. Only
-the words move. Punctuation and the opening capital stay in place, and names keep their capitals,
-so neither is left out of place. Chance is 50%.
-
-**The probes** are linear, one a layer, on a frozen model. Layer 0 is the embeddings.
-
-- *First token* reads the vector of `[CLS]`, as the paper does.
-- *Mean of pieces* reads the average over the sentence.
-- *Word pairs* scores each adjacent pair from its two words and their neighbours, against "nothing
-  swapped". Typed sentences use this one. *Localisation* is how often its top pair is right.
-
-**The text.** English and Russian train on the same parallel news and Tatoeba sentences. NTREX,
-the main test set, is never trained on. Korean and Hebrew have less training text, so their curves
-are not a like-for-like comparison. Scores are calibrated, and the best layer chosen, on
-development sentences. Figures are means over five seeds; intervals resample source sentences.
-
-**Controls.** One probe learns shuffled labels. Another sees only the bag of lower-case pieces.
-Either would rise above chance if something other than order gave a swap away.
-
-**The paper's method** swaps any two adjacent tokens, punctuation included, and trains on the first
-token with Adam at 2e-5. Our corpus is smaller than the paper's UMC, so it is repeated until 85,663
-examples are seen. The paper's Russian model is RuBERT.
-
-**A swap is not a mistake.** *Яблоки ела Эмма* is good Russian. No probe can be right about a swap
-that gives another good sentence.
-"""
 
 
 def results() -> None:
@@ -51,7 +25,11 @@ def results() -> None:
     chosen = common.pick_runs(runs, defaults)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         readout = pickers.choice("Probe", "readout", common.READOUTS)
-        sets = {name: common.DATASETS[name] for name in ("ntrex", "tatoeba", "flores", "pud")}
+        sets = {
+            name: DATASETS[name]
+            for name in DATASETS
+            if any(name in set(r.table["dataset"]) for r in chosen or defaults)
+        }
         dataset = pickers.choice("Test set", "dataset", sets, menu=True)
         overlay = pickers.switch("Overlay the paper's figures", "paper")
     accuracy(chosen, readout, dataset, overlay)
@@ -61,7 +39,7 @@ def results() -> None:
     genres([run for run in chosen if run.request.protocol == "default"])
     papers_method(runs)
     common.provenance("word-order", chosen)
-    launcher("word-order", [code for code, known in languages.known().items() if known.probe_text])
+    launcher("word-order", [code for code, known in languages.known().items() if known.code3])
 
 
 def accuracy(chosen: list[Result], readout: str, dataset: str, overlay: bool) -> None:
@@ -69,7 +47,7 @@ def accuracy(chosen: list[Result], readout: str, dataset: str, overlay: bool) ->
         own = readout if run.request.protocol == "default" else "cls"
         its = rows(run, dataset=dataset, readout=own, condition="task", metric=metric)
         one_each = len({other.request.lang for other in chosen}) == len(chosen)
-        return Line(title(run), its, LANGUAGE_COLOURS.get(run.request.lang) if one_each else None)
+        return Line(run.title, its, LANGUAGE_COLOURS.get(run.request.lang) if one_each else None)
 
     lines = [curve(run) for run in chosen]
     for run, line in zip(chosen, lines, strict=True):
@@ -114,9 +92,9 @@ def paper_lines() -> list[Line]:
     ]
 
 
-@st.cache_data(show_spinner=False)
+@st.cache_resource(show_spinner=False)
 def _difference(english: str, russian: str, readout: str) -> pd.DataFrame:
-    named = {run.folder.name: run for run in stored_runs("word-order")}
+    named = {run.name: run for run in stored_runs("word-order")}
     which = {"dataset": "ntrex", "readout": readout, "condition": "task", "metric": "accuracy"}
     return paired_difference(named[english], named[russian], **which)
 
@@ -141,7 +119,7 @@ def english_against_russian(runs: list[Result], readout: str) -> None:
                 if model
                 else " against ".join(label(r.request.model) for r in pair)
             )
-            difference = _difference(pair[0].folder.name, pair[1].folder.name, readout)
+            difference = _difference(pair[0].name, pair[1].name, readout)
             sure = difference[difference["p"] < 0.05]
             ahead = (
                 common.spans(sure["layer"][sign * sure["value"] > 0].tolist()) for sign in (1, -1)
@@ -151,7 +129,7 @@ def english_against_russian(runs: list[Result], readout: str) -> None:
                 Line(
                     name,
                     difference.assign(models=name),
-                    (charts.GREY, charts.SKY, charts.ORANGE)[len(lines)],
+                    (GREY, SKY, ORANGE)[len(lines)],
                 )
             )
     figure("word-order-difference", lines, "English minus Russian", [], chance=0)
@@ -167,9 +145,9 @@ def controls(chosen: list[Result], readout: str, dataset: str) -> None:
             bag = rows(run, dataset=dataset, condition="bag-of-pieces").drop(columns="layer")
             colour = LANGUAGE_COLOURS.get(run.request.lang)
             lines += [
-                Line(f"{title(run)}: shuffled labels", shuffled, colour),
+                Line(f"{run.title}: shuffled labels", shuffled, colour),
                 Line(
-                    f"{title(run)}: bag of pieces",
+                    f"{run.title}: bag of pieces",
                     bag.merge(shuffled[["layer"]], how="cross"),
                     colour,
                     dashed=True,
@@ -193,7 +171,7 @@ def controls(chosen: list[Result], readout: str, dataset: str) -> None:
             "the intervals resample sentences, not probes. The bag is in lower case. With its "
             "capitals it can tell which word is first, and gets "
             + text.literal(
-                text.listed([f"{row['value']:.1%} ({title(run)})" for run, row in capitals])
+                text.listed([f"{row['value']:.1%} ({run.title})" for run, row in capitals])
             )
             + "."
         )
@@ -208,8 +186,8 @@ def genres(chosen: list[Result]) -> None:
             tenths = analysis.calibration(run, row["dataset"], "task", layer)
             found.append(
                 {
-                    "run": title(run),
-                    "test set": common.DATASETS[row["dataset"]],
+                    "run": run.title,
+                    "test set": DATASETS[row["dataset"]],
                     "layer": layer,
                     "accuracy": row["value"],
                 }
@@ -227,8 +205,7 @@ def papers_method(runs: list[Result]) -> None:
     st.subheader("The paper's method on other data", anchor=False)
     repeated = find(runs, protocol="paper")
     lines = [
-        Line(title(r), rows(r, condition="task"), LANGUAGE_COLOURS[r.request.lang])
-        for r in repeated
+        Line(r.title, rows(r, condition="task"), LANGUAGE_COLOURS[r.request.lang]) for r in repeated
     ]
     for ours, theirs in zip(lines, paper_lines(), strict=False):
         text.finding(
@@ -267,5 +244,5 @@ def papers_method(runs: list[Result]) -> None:
     if parts:
         st.caption("The paper's swaps, with a probe that is trained in full.")
         traces = pd.concat(parts)
-        charts.intervals(traces, "Accuracy at layer 1")
+        charts.show(intervals(traces, "Accuracy at layer 1"))
         common.counts("word-order-traces", traces, [], repeated)

@@ -1,0 +1,62 @@
+"""What a long-lived server adds to the pages: visitors, and models that are warm."""
+
+import os
+import secrets
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
+from starlette.requests import Request
+from starlette.responses import Response
+
+from core import access
+
+_COOKIE = "layerwise-visitor"
+_YEAR = 365 * 24 * 3600
+_warms = threading.Event()  # only in a real server: a script or a test must not load torch unasked
+
+
+def has_visitors() -> bool:
+    """Also where Streamlit was started by hand on an address that others can reach."""
+    return access.MODELS_SETTING in os.environ or not access.is_loopback(
+        st.get_option("server.address") or "0.0.0.0"
+    )
+
+
+def identify() -> None:
+    """Tell the engine who this page is drawn for."""
+    if has_visitors():
+        from core.fetching import SHIPPED_MODELS
+
+        access.serve_others(list(SHIPPED_MODELS))
+        cookie = st.context.cookies.get(_COOKIE)
+        st.session_state.setdefault("visitor", secrets.token_urlsafe())
+        access.identify(
+            cookie if isinstance(cookie, str) and cookie else st.session_state["visitor"]
+        )
+
+
+def warm(model: str) -> None:
+    if _warms.is_set():
+        from core import warming
+
+        warming.start(model)
+
+
+@asynccontextmanager
+async def warming(_app: object) -> AsyncIterator[None]:
+    _warms.set()
+    yield
+
+
+class VisitorCookie(BaseHTTPMiddleware):
+    """A visitor's runs are theirs for as long as their browser keeps it."""
+
+    async def dispatch(self, request: Request, call_next: RequestResponseEndpoint) -> Response:
+        response = await call_next(request)
+        is_page = "text/html" in response.headers.get("content-type", "")
+        if is_page and has_visitors() and _COOKIE not in request.cookies:
+            response.set_cookie(_COOKIE, secrets.token_urlsafe(), _YEAR, httponly=True)
+        return response

@@ -1,0 +1,105 @@
+"""Each way of installing, in a new environment outside the checkout."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+from benchmarks.browser import server
+from benchmarks.client import client
+from core.engine.checkpoints import BERT
+from core.paths import ROOT
+
+
+def call(*command, **options):
+    done = subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8", **options)
+    assert done.returncode == 0, done.stderr[-3000:]
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """A function that installs the project from a source, in place of what was there."""
+    folder = tmp_path_factory.mktemp("environment")
+    venv.create(folder, with_pip=True)
+    scripts = folder / ("Scripts" if os.name == "nt" else "bin")
+    pin = next(
+        line for line in (ROOT / "requirements.txt").read_text().split() if "torch==" in line
+    )
+
+    def install(source):
+        call(scripts / "pip", "uninstall", "--yes", "layerwise")
+        call(scripts / "pip", "install", "--no-compile", pin, source)
+        return scripts / "layerwise", next(folder.rglob("layerwise/app.py")).parent
+
+    return install
+
+
+@pytest.mark.install
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_install_opens_the_app_and_scores_a_sentence(
+    installed, source, real, tmp_path, home, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    monkeypatch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path.parent / "bytecode"))
+    url = f"git+{ROOT.as_uri()}"
+    if source == "wheel":
+        call(sys.executable, "-m", "pip", "wheel", "--no-deps", url)
+    layerwise, package = installed(next(tmp_path.glob("*.whl"), url))
+
+    def stamps():
+        return {file: file.stat().st_mtime_ns for file in package.rglob("*")}
+
+    before = stamps()
+    with server(command=[layerwise], cwd=tmp_path) as (address, _), client(address) as page:
+        assert len(page.open("atlas").findings) == 2
+        assert len(page.open("agreement", view="results").findings) > 2
+        typed = page.open(
+            "agreement", sentence="The dogs [bark|barks].", model=real(BERT), lens="fitted"
+        )
+        assert "bark stays ahead" in typed.findings[0]
+    (tmp_path / "mine.txt").write_text("The cats [sleep|sleeps].")
+    rows = json.loads(
+        call(layerwise, "run", "agreement", "--data", "mine.txt", "--items", "--format", "json")
+    )
+    assert rows[-1]["correct"] == 1
+    assert "<svg" in call(layerwise, "report", next(home.glob("runs/agreement*")).name)
+    assert stamps() == before, "something wrote into the install, which may be read-only"
+
+
+def test_after_a_fetch_everything_works_offline(real, corpora, home):
+    command = sys.executable, "-m", "core.cli"
+    call(*command, "fetch", "--model", real(BERT), cwd=ROOT)
+    offline = {name: value for name, value in os.environ.items() if name != "LAYERWISE_CORPORA"}
+    script = (
+        "import socket, sys; socket.socket.connect = None;"
+        "from core.cli import main; sys.exit(main(sys.argv[1:]))"
+    )
+    assert "gulordava" in call(
+        sys.executable, "-c", script, "run", "agreement", "--limit", "3", cwd=ROOT, env=offline
+    )
+
+
+def test_run_py_takes_up_an_interrupted_install(tmp_path):
+    """With a project that has nothing to install, and a first try that fails."""
+    shutil.copy(ROOT / "run.py", tmp_path)
+    (tmp_path / "pyproject.toml").touch()
+    (tmp_path / "requirements.txt").write_text("./not-there")
+    failed = subprocess.run(
+        [sys.executable, "run.py"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert "The install failed" in failed.stderr
+    (tmp_path / "requirements.txt").write_text("")
+    shutil.rmtree(next(tmp_path.rglob("site-packages/pip")) / "_internal")  # cut off midway
+    package = tmp_path / "stand-in/layerwise/core"
+    package.mkdir(parents=True)
+    (package / "cli.py").write_text("import sys; print(sys.prefix, *sys.argv[1:])")
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "stand-in")}
+    prefix, argument = call(sys.executable, "run.py", "x", cwd=tmp_path, env=environment).split()
+    assert (Path(prefix), argument) == ((tmp_path / ".venv").resolve(), "x")
