@@ -15,8 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-# Written last, so that an interrupted install is taken up again.
-STAMP = ENVIRONMENT / "installed.sha256"
+STAMP = ENVIRONMENT / "installed.sha256"  # there only while the last install is whole
 
 
 def wanted() -> str:
@@ -29,9 +28,10 @@ def install() -> None:
     print(
         f"Installing layerwise into {ENVIRONMENT}. This takes a few minutes, once.", file=sys.stderr
     )
-    STAMP.unlink(missing_ok=True)
-    if not PYTHON.exists():
+    # An install that was cut off can leave half a package, which pip would take for a whole one.
+    if not (STAMP.exists() and PYTHON.exists()):
         venv.create(ENVIRONMENT, clear=True, symlinks=os.name != "nt")
+    STAMP.unlink(missing_ok=True)
     # Standard output is kept for the command's own data.
     for step in (["ensurepip"], ["pip", "install", "-r", "requirements.txt"]):
         if subprocess.call([PYTHON, "-m", *step], cwd=ROOT, stdout=sys.stderr):

@@ -1,25 +1,28 @@
-"""Print each benchmark's figures as a Markdown table, with the processor they were taken on."""
+"""Print each benchmark as a Markdown table, with the processor that it ran on."""
 
+import argparse
 import os
-import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from importlib import import_module
 
 from cpuinfo import get_cpu_info
 
-from . import app, commands, forward
+from .measuring import markdown
 
-BENCHMARKS: dict[str, Callable[[], Iterator[tuple[str, str]]]] = {
-    "app": app.measure,
-    "commands": commands.measure,
-    "forward": forward.measure,
-}
+NAMES = ("ratios", "app", "classroom", "features")
 
-if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
-    sys.exit(f"There is no benchmark {min(unknown)}. Use any of: {', '.join(BENCHMARKS)}.")
-print(f"{get_cpu_info()['brand_raw']}, {os.cpu_count()} cores\n\n| What | Measured |\n|---|---|")
-with tempfile.TemporaryDirectory() as home:
-    os.environ["LAYERWISE_HOME"] = home
-    for name in sys.argv[1:] or BENCHMARKS:
-        for what, figure in BENCHMARKS[name]():
-            print(f"| {what} | {figure} |", flush=True)
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of: {', '.join(NAMES)}")
+parser.add_argument("--device", default="cpu", help="cuda, mps or cpu (the default)")
+parser.add_argument("--scale", type=float, default=1, help="the share of each workload to run")
+args = parser.parse_args()
+if unknown := set(args.names) - set(NAMES):
+    parser.error(f"there is no benchmark {min(unknown)}")
+os.environ["LAYERWISE_DEVICE"] = args.device
+print(f"{get_cpu_info()['brand_raw']}, {os.cpu_count()} cores, device {args.device}")
+for name in args.names or NAMES:
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["LAYERWISE_HOME"] = home
+        print()
+        for line in markdown(import_module(f".{name}", __package__).measure(args.scale)):
+            print(line, flush=True)

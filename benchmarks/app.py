@@ -3,61 +3,50 @@
 import statistics
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
 from playwright.sync_api import Page
 
-from pages.ui.frame import PAGES
-
 from .browser import CHART, chromium, server
-from .forward import SENTENCES
+from .measuring import SENTENCES, Row, peak_memory, timed
+
+_WARMING = 8  # seconds: about what it takes to read a page and type a sentence
+# The command under the charts is the page's last part, and a chart that waits to be drawn is empty.
+_DRAWN = """marker => document.querySelector('[data-testid="stCode"]')?.textContent.includes(marker)
+    && document.querySelectorAll('[data-testid="stVegaLiteChart"] svg.marks').length == 2"""
 
 
-def measure() -> Iterator[tuple[str, str]]:
+def measure(_scale: float) -> Iterator[Row]:
+    def row(what: str, figure: str) -> Row:
+        return {"In Chromium": what, "Measured": figure}
+
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         start = time.perf_counter()
         with server() as (url, process):
             _open(page, url)
-            yield (
-                "From starting the app to an answered overview",
-                f"{time.perf_counter() - start:.1f} s",
-            )
-            paths = {p.title: f"{url}/{Path(p.file).stem}" for p in PAGES if p.instrument}
-            for what, query in (("A shipped example", ""), ("Results", "?view=results")):
-                times = {title: _open(page, path + query) for title, path in paths.items()}
-                figures = ", ".join(f"{title} {seconds:.1f} s" for title, seconds in times.items())
-                yield f"{what} on screen, from a link", figures
+            seconds = time.perf_counter() - start
+            yield row("From starting the app to an answered overview", f"{seconds:.1f} s")
             for lang, sentence in SENTENCES.items():
                 _open(page, f"{url}/agreement?lang={lang}")
-                cold, *warm = (
-                    _type(page, f"{sentence[:-1]} {number}.", number) for number in range(100, 108)
+                time.sleep(_WARMING)
+                first, *later = (_type(page, f"{sentence[:-1]} {n}.", n) for n in range(100, 110))
+                yield row(
+                    f"From Enter to the drawn charts, agreement ({lang})",
+                    f"{statistics.median(later):.2f} s; the first sentence {first:.2f} s",
                 )
-                yield (
-                    f"From Enter to a new answer, agreement ({lang})",
-                    f"{statistics.median(warm):.2f} s warm, {cold:.1f} s with the model to load",
-                )
-            if (status := Path(f"/proc/{process}/status")).exists():
-                peak = int(status.read_text().partition("VmHWM:")[2].split()[0]) * 1024
-                yield "The server's peak memory with both default models", f"{peak / 1e9:.2f} GB"
+            yield row("The server's peak memory with both default models", peak_memory(process))
 
 
-def _open(page: Page, url: str) -> float:
-    start = time.perf_counter()
+def _open(page: Page, url: str) -> None:
     page.goto(url)
-    page.locator(f"{CHART}, .cuts, .analysis").first.wait_for()
-    seconds = time.perf_counter() - start
-    page.get_by_text("Device:").wait_for(state="attached")
-    page.wait_for_timeout(500)  # the rest of the page must not slow the next figure
-    return seconds
+    page.locator(CHART).first.wait_for()
 
 
 def _type(page: Page, sentence: str, marker: int) -> float:
+    def answered() -> None:
+        page.keyboard.press("Enter")
+        page.wait_for_function(_DRAWN, arg=str(marker), timeout=120_000)
+
     page.get_by_role("textbox", name="Sentence").fill(sentence)
-    start = time.perf_counter()
-    page.keyboard.press("Enter")
-    shown = "m => [...document.querySelectorAll('.pieces')].some(p => p.textContent.includes(m))"
-    page.wait_for_function(shown, arg=str(marker), timeout=120_000)
-    seconds = time.perf_counter() - start
-    page.wait_for_timeout(300)
-    return seconds
+    page.wait_for_timeout(500)
+    return timed(answered)[0]

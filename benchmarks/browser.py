@@ -6,8 +6,9 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
 
@@ -28,14 +29,16 @@ def chromium() -> Iterator[Browser]:
 
 
 @contextmanager
-def server(**environment: str) -> Iterator[tuple[str, int]]:
+def server(
+    options: Sequence[str] = (),
+    command: Sequence[str] = (sys.executable, "-m", "core.cli"),
+    cwd: Path = ROOT,
+) -> Iterator[tuple[str, int]]:
     """The app, started as a user starts it: its address and its process id."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "core.cli", "--port", str(port), "--no-browser"]
-    with subprocess.Popen(
-        command, cwd=ROOT, env=os.environ | environment, stdout=subprocess.DEVNULL
-    ) as app:
+    words = [*command, "--port", str(port), "--no-browser", *options]
+    with subprocess.Popen(words, cwd=cwd, stdout=subprocess.DEVNULL) as app:
         try:
             _wait_for(port)
             yield f"http://127.0.0.1:{port}", app.pid

@@ -1,6 +1,7 @@
 """The tables of results.md, each as its rows."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import asdict
 from itertools import product
 
 import pandas as pd
@@ -10,7 +11,7 @@ from core.engine.checkpoints import BERT, BERT_UNCASED, MBERT, XLM_R, label
 from core.experiments.gender.stimuli import NEUTRAL, WOMAN
 from core.results import analysis
 from core.results.published import HEBREW_MODELS, published
-from core.results.storage import Result
+from core.results.result import Result
 from core.results.table import select
 from core.tasks.catalogue import TASKS
 
@@ -21,7 +22,7 @@ def runs(experiment: str, **wanted: object) -> list[Result]:
     found = [
         r
         for r in stored_runs(experiment)
-        if r.shipped and wanted.items() <= vars(r.request).items()
+        if r.shipped and wanted.items() <= asdict(r.request).items()
     ]
     return sorted(found, key=lambda r: ["en", "ru", "ko", "he", "it"].index(r.request.lang))
 

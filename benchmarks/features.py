@@ -1,0 +1,187 @@
+"""Each feature through each interface, on a usual input and on one ten times its size.
+
+Pages are timed at the server with the model warm, and so is the API. A command starts from nothing.
+"""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+import core
+from core import languages, store
+from core.corpora import hebrew, minimal_pairs, sentences
+from core.paths import ROOT
+from core.results.record import command
+from pages.ui.frame import PAGES
+
+from .browser import server
+from .client import Client, client
+from .measuring import SENTENCES, Row, duration, timed
+
+_MORE = {
+    "en": "and then we all walked slowly back to the old town",
+    "ru": "а потом мы все медленно пошли назад в старый город домой",
+    "he": "ואז הלכנו כולנו לאט בחזרה אל העיר העתיקה עם הילדים",
+}
+_TYPED = {
+    "order": ("word_order", "en", "The letters from my oldest cousin in Canada were never opened"),
+    "head-direction": (
+        "head_direction",
+        "ru",
+        "Мой старший брат из Канады вчера написал письмо нашей старой тёте",
+    ),
+    "agreement": ("agreement", "en", SENTENCES["en"][:-1]),
+    "gender": ("gender", "ru", "Вчера вечером моя старшая сестра из Канады ___ письмо нашей тёте"),
+    "trace": ("agreement", "en", SENTENCES["en"][:-1]),
+    "pieces": ("pieces", "he", "המכתבים מבן הדוד הגדול שלי בקנדה לא נפתחו שוב מעולם"),
+    "analyse": ("tasks", "he", "המכתבים מבן הדוד הגדול שלי בקנדה לא נפתחו שוב מעולם"),
+}
+
+
+def measure(scale: float) -> Iterator[Row]:
+    with server() as (url, _), client(url) as browser:
+        yield from _typed(browser)
+        runs: list[Any] = []
+        yield from _runs(scale, runs)
+        yield from _reading(browser, runs)
+        for page in PAGES:
+            name, view = Path(page.file).stem, "results" if page.instrument else ""
+            if page.title not in ("Your data", "Compare"):
+                first, again = (timed(partial(browser.open, name, view=view))[0] for _ in range(2))
+                yield {
+                    "Shipped results": page.title,
+                    "First visit": duration(first),
+                    "Again": duration(again),
+                }
+
+
+def _row(feature: str, sizes: str, **works: Sequence[Callable[[], object]]) -> Row:
+    def cell(name: str) -> str:
+        return " / ".join(duration(timed(work)[0]) for work in works.get(name, ()))
+
+    return {
+        "Feature": feature,
+        "Sizes": sizes,
+        **{name: cell(name) for name in ("Page", "API", "Command")},
+    }
+
+
+def _command(name: str, /, *arguments: str, **options: object) -> Callable[[], object]:
+    words = [sys.executable, "-m", "core.cli", *command(name, *arguments, **options)[1:]]
+    return partial(subprocess.run, words, cwd=ROOT, capture_output=True, check=True)
+
+
+def _typed(browser: Client) -> Iterator[Row]:
+    for name, (page, lang, opening) in _TYPED.items():
+        repeats = 2 if name == "trace" else 10  # it takes 40 words
+        # A number keeps each interface from finding another's answer in the cache.
+        texts = [
+            [f"{opening}{f' {_MORE[lang]}' * n} {tag}." for n in (0, repeats)] for tag in range(4)
+        ]
+        options = {} if name == "analyse" else {"lang": lang}
+        ask = partial(getattr(core, name.replace("-", "_")), **options)
+        view = "trace" if name == "trace" else "try"
+
+        def visit(sentence: str, page: str = page, lang: str = lang, view: str = view) -> None:
+            assert browser.open(page, lang=lang, view=view, sentence=sentence).findings
+
+        ask(texts[0][0]), visit(texts[1][0].replace(" 1.", " 9."))  # type: ignore[func-returns-value]
+        yield _row(
+            f"`{name}` ({lang})",
+            " / ".join(str(len(text.split())) for text in texts[0]) + " words",
+            Page=[partial(visit, text) for text in texts[1]],
+            API=[partial(ask, text) for text in texts[2]],
+            Command=[_command(name, text, **options) for text in texts[3]],
+        )
+    yield _row(
+        "A sentence asked before",
+        "13 words",
+        Command=[_command("agreement", f"{_TYPED['agreement'][2]} 3.")],
+    )
+
+
+def _runs(scale: float, kept: list[Any]) -> Iterator[Row]:
+    english, russian = (sentences.read("flores", languages.get(lang)) for lang in ("en", "ru"))
+    pairs = minimal_pairs.read("blimp", languages.get("en"))
+    nouns = dict.fromkeys(pair.good.split()[1] for pair in pairs)
+    tables: dict[str, tuple[str, int, list[dict[str, str]]]] = {
+        "agreement": ("en", 100, [{"good": p.good, "bad": p.bad, **p.groups} for p in pairs[::6]]),
+        "gender": ("en", 20, [{"sentence": f"The {noun} said that ___ left."} for noun in nouns]),
+        "word-order": ("en", 20, [{"sentence": s.text} for s in english]),
+        "head-direction": ("ru", 20, [{"sentence": s.text} for s in russian]),
+        "splits": ("en", 100, [{"sentence": s.text} for s in english]),
+        "tasks": (
+            "he",
+            40,
+            [{"sentence": c.text, "label": c.sentiment} for c in hebrew.comments("dev")],
+        ),
+    }
+    for name, (lang, size, rows) in tables.items():
+        sizes = [size, max(round(10 * size * scale), size)]
+        files = [Path(os.environ["LAYERWISE_HOME"], f"{name}-{count}.csv") for count in sizes]
+        for file, count in zip(files, sizes, strict=True):
+            pd.DataFrame(rows[:count]).to_csv(file, index=False)
+
+        def ask(file: Path, name: str = name, lang: str = lang) -> None:
+            kept.append(core.run(name, lang=lang, data=file, fresh=True))
+
+        yield _row(
+            f"`run {name} --data` ({lang})",
+            "{:,} / {:,} rows".format(*sizes),
+            API=[partial(ask, file) for file in files],
+            Command=[_command("run", name, lang=lang, data=file, fresh=True) for file in files],
+        )
+    with store.fresh():
+        grids = [["en"], ["en", "ru", "de", "fr", "es", "fi", "tr", "hi", "cs", "it"]]
+        yield _row(
+            "`sweep splits`",
+            "1 / 10 runs",
+            API=[partial(core.sweep, ["splits"], langs=langs) for langs in grids],
+            Command=[_command("sweep", "splits", lang=langs) for langs in grids],
+        )
+
+
+def _reading(browser: Client, runs: list[Any]) -> Iterator[Row]:
+    """On the two agreement runs."""
+    names = [run.name for run in runs[:2]]
+    sizes = " / ".join(f"{len(run.rows):,}" for run in runs[:2]) + " items"
+    yield _row(
+        "`items`, Your runs",
+        sizes,
+        Page=[partial(browser.open, "your_data", view="runs", run=name) for name in names],
+        API=[lambda name=name: core.named_run(name).by_item for name in names],
+        Command=[_command("items", name, format="csv") for name in names],
+    )
+    yield _row(
+        "`compare`",
+        sizes,
+        Page=[partial(browser.open, "compare", run=name, against=name) for name in names],
+        API=[partial(core.paired_difference, run, run) for run in runs[:2]],
+        Command=[_command("compare", name, name) for name in names],
+    )
+    yield _row(
+        "`report`",
+        sizes,
+        API=[partial(core.report, n) for n in names],
+        Command=[_command("report", n) for n in names],
+    )
+    yield _row(
+        "`results`",
+        "gender / everything",
+        API=[partial(core.read_results, "gender"), core.read_results],
+        Command=[_command("results", "gender"), _command("results")],
+    )
+    yield _row("`runs`", "everything", API=[core.stored_runs], Command=[_command("runs")])
+    yield _row(
+        "`delete`",
+        "one run",
+        API=[partial(core.delete_run, names[0])],
+        Command=[_command("delete", names[1])],
+    )
+    yield _row("`fetch`", "models already here", API=[core.fetch], Command=[_command("fetch")])

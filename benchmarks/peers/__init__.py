@@ -1,0 +1,1 @@
+"""What layerwise is measured against."""
