@@ -165,10 +165,12 @@ def _forms(bench: Bench) -> Iterator[Row]:
         )
         peers = {"ONNX_Runtime": onnx}
         if kind == "whole":
-            few = pairs[:_FILL_MASK_ITEMS]
+            # Before punctuation the pipeline gives XLM-R a stray piece, and so another answer.
+            rows = [i for i, p in enumerate(pairs) if p.slot and p.slot.after[:1] == " "]
+            few = [pairs[row] for row in rows[:_FILL_MASK_ITEMS]]
             slots = [pair.slot for pair in few if pair.slot]
             seconds, last = timed(partial(bench.fill_mask.margins, slots, _pieces(bench, few)))
-            _agree(last, margins[0][: len(few), -1], 1e-3)
+            _agree(last, margins[0][rows[: len(few)], -1], 1e-3)
             peers["fill_mask"] = seconds * len(pairs) / len(few)
         yield bench.row(
             f"{len(pairs):,} items, {kind} forms", ours, baseline, _changed(margins), **peers

@@ -16,7 +16,8 @@ MOST_BYTES = 10 * 2**20
 MOST_RUNS = 20
 
 _visitor: ContextVar[str] = ContextVar("visitor", default="")
-_models: list[str] | None = None  # None while this process serves only its owner
+# Each listed model's hub id or folder, by the name that visitors know it by. None without visitors.
+_models: dict[str, str] | None = None
 
 
 def is_loopback(host: str | None) -> bool:
@@ -26,12 +27,21 @@ def is_loopback(host: str | None) -> bool:
 def serve_others(default_models: list[str]) -> None:
     """From now on everyone in this process is a visitor, whether or not they are identified."""
     global _models
-    _models = json.loads(os.environ.get(MODELS_SETTING, "[]")) or default_models
+    listed: dict[str, str] = {}
+    for model in dict.fromkeys(json.loads(os.environ.get(MODELS_SETTING, "[]")) or default_models):
+        name = Path(model).name if Path(model).is_absolute() else model
+        listed[f"{name}-{len(listed) + 1}" if name in listed else name] = model
+    _models = listed
 
 
 def listed_models() -> list[str] | None:
     """The models that visitors may use, or None where there are no visitors."""
-    return _models
+    return None if _models is None else list(_models)
+
+
+def location(model: str) -> str:
+    """The folder behind a visitor's name for a model. Any other name stays as it is."""
+    return (_models or {}).get(model, model)
 
 
 def is_visitor() -> bool:

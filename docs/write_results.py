@@ -1,11 +1,19 @@
 """Fill the tables of results.md from cache/. Each stands under a comment that names it."""
 
+import inspect
 import re
 from pathlib import Path
 
-from .result_tables import TABLES, Row
+from .tables import beyond, first_paper, second_paper
+from .tables.common import Row
 
 PAGE = Path(__file__).with_name("results.md")
+TABLES = {
+    name: function
+    for module in (first_paper, second_paper, beyond)
+    for name, function in inspect.getmembers(module, inspect.isfunction)
+    if function.__module__ == module.__name__
+}
 
 
 def markdown(rows: list[Row]) -> str:

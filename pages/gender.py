@@ -98,7 +98,7 @@ def show(answer: Gender, alone: bool) -> None:
         ]
         cells = pd.DataFrame(rows, columns=["layer", "rank", "word", "probability", "kind"])
         charts.show(word_grid(cells, GENDER_COLOURS), "Likeliest gendered completions")
-    if answer.assumed:
+    if answer.completions.assumed:
         text.aside(ASSUMED, *answer.table["word"][:2])
     text.what_it_saw(answer.completions.seen)
 

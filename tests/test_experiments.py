@@ -184,8 +184,7 @@ def test_a_newer_or_broken_run_is_passed_over_with_a_warning(tiny, home):
     [
         ("syntax", {}, 'Experiment "syntax"'),
         ("agreement", {"lang": "pl"}, "no agreement set"),
-        ("agreement", {"lang": "ko"}, "no verb or adjective that agrees"),
-        ("agreement", {"dataset": "rublimp"}, "Use gulordava or blimp"),
+        ("agreement", {"dataset": "rublimp"}, "Use gulordava or blimp or ud"),
         ("agreement", {"limit": 0}, "1 or more"),
         ("gender", {"lang": "ko"}, "no sentences in Korean"),
         ("gender", {"scoring": "sentence"}, "an option of agreement"),

@@ -17,6 +17,7 @@ from core import (
     agreement,
     delete_run,
     gender,
+    named_run,
     order,
     paired_difference,
     report,
@@ -163,12 +164,32 @@ def test_a_treebank_teaches_a_new_language(tiny, saved):
 def test_text_teaches_word_order_in_a_new_language(tiny, saved):
     with pytest.raises(LayerwiseError, match="Give 100 or more"):
         run("word-order", model=tiny(), lang="eo", data=saved(plain_sentences(50)))
-    result = run("word-order", model=tiny(), lang="eo", data=saved(plain_sentences(300)))
+    result = run(
+        "word-order", model=tiny(), lang="eo", data=saved(plain_sentences(300), "train.txt")
+    )
     assert set(result.table["readout"]) == {"cls", "mean", "pair"}
     tested = select(result.by_item, metric="p_intact")
     its = select(tested, item=tested["item"].iloc[0])
     typed = order(its["sentence"].iloc[0], model=tiny(), lang="eo").table["p_corrupted"]
     assert typed.tolist() == pytest.approx(its["value"].tolist(), abs=0.02)
+
+
+def test_a_unit_is_never_on_both_sides(tiny, saved):
+    rows = (f"{sentence},{n // 4}" for n, sentence in enumerate(plain_sentences(240).split("\n")))
+    result = run(
+        "word-order", model=tiny(), lang="eo", data=saved("\n".join(["sentence,unit", *rows]))
+    )
+    assert set(select(result.items, metric="p_intact")["unit"].value_counts()) == {4}
+
+
+def test_listed_forms_take_their_genders_from_the_treebank(tiny, saved, corpora):
+    sentence = "Le docteur dit que [elle|il] vient."
+    typed = gender(sentence, lang="fr", model=tiny()).table
+    assert dict(typed[["gender", "word"]].values) == {"masculine": "il", "feminine": "elle"}
+    result = run("gender", model=tiny(), lang="fr", data=saved(f"{sentence}\nLe [x|y] vient."))
+    known = select(result.table, group="forms=of known gender", metric="masculine_probability")
+    assert known["value"].tolist() == pytest.approx(typed["probability"][::2].tolist(), abs=1e-5)
+    assert "forms=taken as masculine, feminine" in set(result.table["group"])
 
 
 def test_a_few_sentences_test_the_ready_made_probe(tiny, saved, corpora, monkeypatch):
@@ -187,6 +208,8 @@ def test_a_few_sentences_test_the_ready_made_probe(tiny, saved, corpora, monkeyp
 def test_splits_count_the_users_words(tiny, saved):
     result = run("splits", model=tiny(), lang="en", data=saved("The keys ab abc"))
     assert dict(result.table[["condition", "value"]].values) == {"1": 0.5, "2": 0.25, "3+": 0.25}
+    twice = run("splits", model=tiny(), lang="en", data=saved("The keys\nThe keys"))
+    assert select(twice.by_item, condition="1")["line"].tolist() == [1, 1, 2, 2]
 
 
 @pytest.mark.parametrize(
@@ -247,6 +270,11 @@ def test_runs_on_other_items_have_no_paired_difference():
     )
     with pytest.raises(LayerwiseError, match="same items"):
         paired_difference(english, russian)
+    name = "word-order_{}_FacebookAI--xlm-roberta-base_default"
+    with pytest.raises(LayerwiseError, match="same items"):
+        paired_difference(
+            named_run(name.format("ru")), named_run(name.format("he")), dataset="tatoeba"
+        )
 
 
 def test_a_report_stands_alone_and_keeps_text_as_text(tiny, saved):

@@ -3,6 +3,7 @@
 import http.client
 import threading
 import time
+from pathlib import Path
 from urllib.parse import urlparse
 
 import pytest
@@ -50,6 +51,7 @@ def test_a_foreign_host_is_refused(shared):
 def test_only_listed_models_and_no_path(shared, tiny):
     with client(shared[0]) as page:
         assert page.open("agreement", sentence="The keys [are|is] late.").findings
+        assert tiny() not in str(page.elements)
         refusals = []
         for name in (tiny("albert"), "/no/such/folder", "xlm-r", "someone/model"):
             for where, option in (
@@ -60,7 +62,7 @@ def test_only_listed_models_and_no_path(shared, tiny):
                 assert not page.open(where, **{option: name}).findings
                 refusals += [alert.rpartition('"')[2] for alert in page.alerts]
     assert len(refusals) == 12
-    assert set(refusals) == {" is not offered on this server. Use bert0."}
+    assert set(refusals) == {f" is not offered on this server. Use {Path(tiny()).name}."}
 
 
 def test_a_visitor_sees_only_their_own_runs(shared):
@@ -89,7 +91,7 @@ def test_a_visitor_sees_only_their_own_runs(shared):
 
 @pytest.fixture
 def visiting(monkeypatch, tiny, home):
-    monkeypatch.setattr(access, "_models", [tiny()])
+    monkeypatch.setattr(access, "_models", {"tiny": tiny()})
     monkeypatch.setattr(jobs, "_jobs", [])
 
 

@@ -7,6 +7,7 @@ from core import languages
 from core.corpora import minimal_pairs
 from core.corpora.sentences import pud_pattern
 from core.treebanks import lexicon, library, order, trees
+from core.treebanks.agreement import number_items
 
 TREES = list(trees.parse(treebank.conllu().split("\n"), "made-up"))
 
@@ -82,3 +83,15 @@ def test_real_treebanks_give_a_lexicon(corpora, lang, masculine, feminine):
         "feminine",
     )
     assert words.gendered(masculine).counterparts == (feminine,)
+
+
+def test_the_built_in_test_is_offered_just_where_it_has_items(corpora):
+    for language in languages.known().values():
+        if parsed := trees.read(pud_pattern(language)):
+            count = len(list(number_items(parsed)))
+            assert (count >= 30) == ("ud" in minimal_pairs.available(language)), language.name
+
+
+def test_english_plurals_need_no_number_feature(corpora):
+    forms = {pair.slot.forms for pair in minimal_pairs.read("ud", languages.get("en"))}
+    assert forms >= {("are", "is"), ("is", "are"), ("were", "was"), ("has", "have")}

@@ -157,7 +157,11 @@ def test_blimp_is_grouped_by_its_paradigm():
         ("a.csv", 'good,bad\n\n"A b.,A c.\nD e.,D f.', "Line 3 .* quotes"),
         ("a.csv", "right,wrong\nA b.,A c.", "no columns named good and bad.*line 1"),
         ("a.txt", "A b.\tA c.\nD e.\tD f.", "no columns named good and bad"),
-        ("a.csv", "good,sentence_good,bad\na,b,c", 'two columns that mean "good"'),
+        ("a.csv", "good,Good,bad\na,b,c", 'two columns that mean "good"'),
+        ("a.csv", "A b.,A c.\ngood,bad\nD e.,D f.", "Line 1 .* header comes after it, on line 2"),
+        ("a.txt", "We left.\nText\nThey stayed.", "Line 1 .* looks like data"),
+        ("a.txt", "yes, no\nWe go., We goes.\nI am., I is.", "no columns named good and bad"),
+        ("a.csv", "sentence\nДети читают.\ncaf".encode() + b"\xe9", "line 3 has the byte 0xe9"),
         ("a.csv", "good,bad\n", "no rows"),
         ("a.txt", "", "no rows"),
         ("a.jsonl", '{"good": "a", "bad": "b"}\n{"good": ', "Line 2 .* not a JSON object"),
@@ -176,22 +180,33 @@ def test_what_is_ambiguous_names_the_cause_and_the_line(name, content, cause):
 
 
 def test_pairs_in_any_notation():
-    table = [
-        ["sentence", "good", "bad"],
-        ["We [go|goes] home.", "", ""],
-        ["We ___ home.", "go", "goes"],
-        ["", "We go home.", "We goes home."],
+    def read(*rows):
+        left_out = {}
+        data = userdata.read("a.csv", written([["sentence", "good", "bad"], *rows]).encode())
+        slots = [str(pair.slot) for pair in stimuli.pairs(data, left_out)]
+        return slots, list(left_out.values()), next(iter(data.sentences().values()))
+
+    assert read(
+        ["", "We go.", "We goes."],
         ["", "We go home.", "We home go."],
-        ["", "We go home.", ""],
-        ["We go home.", "", ""],
-    ]
-    left_out = {}
-    found = stimuli.pairs(userdata.read("a.csv", written(table).encode()), left_out)
-    assert [str(pair.slot) for pair in found] == ["We [go|goes] home."] * 3 + ["None"]
-    assert list(left_out.values()) == [
-        "an empty cell",
-        "it has no place to fill, and needs exactly one",
-    ]
+        ["We [go|goes].", "", ""],
+        ["", "We go.", ""],
+    ) == (["We [go|goes].", "None", "We [go|goes]."], ["an empty cell"], "We go.")
+    assert read(["We ___.", "go", "goes"], ["We __.", "go", "goes"]) == (
+        ["We [go|goes]."],
+        ["it has no place to fill, and needs exactly one"],
+        "We go.",
+    )
+
+
+@pytest.mark.parametrize("column", ["grammatical", "plural?", "text"])
+def test_other_columns_are_labels_whatever_they_are_called(column):
+    assert cells("a.csv", f"sentence,{column}\nWe go.,1") == [{"sentence": "We go.", column: "1"}]
+
+
+def test_speech_that_spans_lines_stays_in_its_rows():
+    lines = ['"I am tired, she said.', "The dog barks.", 'We should go."']
+    assert cells("a.txt", "\n".join(["sentence", *lines])) == [{"sentence": x} for x in lines]
 
 
 def test_past_a_limit_nothing_is_parsed(tmp_path, monkeypatch):
@@ -206,3 +221,14 @@ def test_past_a_limit_nothing_is_parsed(tmp_path, monkeypatch):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2**20
+
+
+def test_a_group_typed_in_another_case_is_the_same_group():
+    rows = "sentence,kind\na,plural\nb,Plural\nc,plural\nd,A\ne,a"
+    data = userdata.read("a.csv", rows.encode())
+    assert data.frame()["kind"].tolist() == ["plural"] * 3 + ["A", "a"]
+    assert data.labels(1) == {"kind": "plural"}
+
+
+def test_carriage_returns_alone_still_part_sentences():
+    assert len(cells("a.bmes", "We O\rgo O\r\rAnn S-PER\r")) == 2

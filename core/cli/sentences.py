@@ -47,7 +47,7 @@ def gender(args: Namespace) -> None:
     answers = [gender_instrument.gender(sentence, **options) for sentence in args.sentences]
     for answer in answers:
         _note_unknown(answer.completions.seen)
-        if answer.assumed:
+        if answer.completions.assumed:
             note(gender_instrument.ASSUMED.format(*map(quoted, answer.table["word"][:2])))
         if not answer.completions.layers[-1]:
             note(f"No gendered word is among the likeliest fillers of {quoted(answer.sentence)}.")

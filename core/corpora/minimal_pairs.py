@@ -44,7 +44,9 @@ class Pair:
 def available(language: Language) -> list[str]:
     names = ["gulordava"] if files.find(f"{_GULORDAVA}/{language.name}/*") else []
     names += {"en": ["blimp"], "ru": ["rublimp"]}.get(language.code, [])
-    return names + ["ud"] * bool(files.find(treebank_pattern(language)))
+    return names + ["ud"] * bool(
+        language.treebank_agrees and files.find(treebank_pattern(language))
+    )
 
 
 def read(dataset: str | None, language: Language, protocol: str = "default") -> list[Pair]:

@@ -55,9 +55,7 @@ class Checkpoint:
 
 
 def label(name: str) -> str:
-    """A visitor sees a folder's name, and not where it is."""
-    folder = access.is_visitor() and Path(name).is_absolute()
-    return Path(name).name if folder else LABELS.get(name, name)
+    return LABELS.get(name, name)
 
 
 def canonical(name: str) -> str:
@@ -87,10 +85,10 @@ def on_disk(name: str, *, weights: bool = True) -> Checkpoint | None:
     """The checkpoint, if it is here already. Never touches the network."""
     from huggingface_hub import try_to_load_from_cache
 
-    if os.path.isdir(name):
-        stats = {file.name: file.stat() for file in Path(name).iterdir() if file.is_file()}
+    if os.path.isdir(place := access.location(name)):
+        stats = {file.name: file.stat() for file in Path(place).iterdir() if file.is_file()}
         stamps = {file: (s.st_size, s.st_mtime_ns, s.st_ctime_ns) for file, s in stats.items()}
-        return Checkpoint(name, Path(name), store.key(stamps)[:40])
+        return Checkpoint(name, Path(place), store.key(stamps)[:40])
     try:
         found = [try_to_load_from_cache(name, file) for file in ("config.json", "tokenizer.json")]
     except ValueError:

@@ -189,7 +189,15 @@ def _about(
     ids = [source.id for source in sources]
     groups = {name: [label[name] for label in labels] for name in labels[0]}
     return Scores(
-        dataset, "", "", "", ids, ids, np.empty(0), splits.skipped[dataset].total(), groups
+        dataset,
+        "",
+        "",
+        "",
+        ids,
+        [splits.units.get(id_, id_) for id_ in ids],
+        np.empty(0),
+        splits.skipped[dataset].total(),
+        groups,
     )
 
 

@@ -15,7 +15,7 @@ from ..languages import Language
 from ..options import Setup
 from ..progress import Meter
 from ..results.record import ATLAS, TRAINED_VOCABULARIES, Request
-from ..results.table import Scores
+from ..results.table import WORD, Scores
 from ..sampling import draw
 from ..subwords import published, wordpiece
 from ..tasks.mentions import mentions
@@ -42,8 +42,7 @@ def measure(request: Request, setup: Setup, data: Data | None) -> Measurement:
     checkpoint = published.locate(request.model)
     vocabulary, result.revision = published.load(checkpoint), checkpoint.revision
     counts = _piece_counts(vocabulary, words)
-    labels = {id_: data.labels(i) for i, id_ in enumerate(data.ids)} if data else {}
-    result.scores = _shares(dataset, "share", counts, len(left_out), labels)
+    result.scores = _shares(dataset, "share", counts, len(left_out), data)
     result.facts["entries"] = vocabulary.size
     result.facts["pieces per word"] = round(float(np.mean([*chain(*counts.values())] or [0])), 4)
     if language.script:
@@ -82,13 +81,17 @@ def _shares(
     metric: str,
     counts: Mapping[str, Sequence[int]],
     skipped: int = 0,
-    labels: Mapping[str, Mapping[str, str]] = {},
+    data: Data | None = None,
 ) -> list[Scores]:
     """From the piece counts in each sentence, which is the independent unit."""
-    ids = [f"{sentence}.{i}" for sentence, its in counts.items() for i in range(len(its))]
+    ids = [f"{sentence}{WORD}{i}" for sentence, its in counts.items() for i in range(len(its))]
     units = [sentence for sentence, its in counts.items() for _ in its]
     flat = np.array([*chain(*counts.values())]).reshape(-1, 1).clip(1, 3)
-    groups = {name: [labels[u][name] for u in units] for name in next(iter(labels.values()), ())}
+    groups = {}
+    if data:
+        labels = {id_: data.labels(index) for index, id_ in enumerate(data.ids)}
+        groups = {name: [labels[sentence][name] for sentence in units] for name in data.groups}
+        units = [data.units[sentence] for sentence in units]
     about = Scores(dataset, "", "", metric, ids, units, flat, skipped, groups, first_layer=None)
     return [
         replace(about, condition=condition, values=(flat == count).astype(float))

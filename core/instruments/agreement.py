@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .. import languages
-from ..errors import CorpusError, SentenceError, quoted
+from ..errors import SentenceError, quoted
 from ..options import LENSES, Setup, check_choice
 from ..text.slots import FORMS_SYNTAX, Slot, parse_slot
 from ..text.words import Word, normalise
@@ -99,10 +99,7 @@ def agreement(
 
 def propose(word: str, lang: str = "en") -> str | None:
     """The word in the opposite number, where the language's morphology knows it."""
-    try:
-        return library.morphology(languages.get(lang)).opposite_number(normalise(word))
-    except CorpusError:  # without the treebank the user can still type the form
-        return None
+    return library.morphology_to_hand(languages.get(lang)).opposite_number(normalise(word))
 
 
 def with_forms(text: str, word: Word, other: str) -> str:

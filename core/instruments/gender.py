@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ..errors import SentenceError, quoted
-from ..languages import Language
+from ..languages import Language, Morphology
 from ..options import LENSES, PROTOCOLS, Setup, check_choice
 from ..text.slots import BLANK_SYNTAX, Slot, parse_slot
 from ..treebanks import library
@@ -21,6 +21,7 @@ ASSUMED = "{} is taken as the masculine form, and {} as the feminine."
 class Completions:
     layers: list[list[Completion]]  # each layer's gendered completions, likeliest first
     seen: Seen
+    assumed: bool  # whether the listed forms have their genders from their order alone
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,6 @@ class Gender:
     sentence: str  # as typed
     model: str
     completions: Completions
-    assumed: bool  # whether a listed form has its gender from its place, not from the morphology
 
     @property
     def equal_pieces(self) -> bool:
@@ -81,26 +81,29 @@ def gender(
     language = setup.language
     slot = parse_slot(sentence, BLANK_SYNTAX if takes_a_blank(language) else LISTED_SYNTAX)
     check_script(setup, str(slot), any_language=bool(slot.forms))
-    slot = checked_slot(sentence, slot, language)
+    checked_slot(sentence, slot, language, language.morphology)  # before anything downloads
 
     def compute() -> Completions:
-        words = language.morphology if slot.forms else library.morphology(language)
-        (layers,) = complete(setup, words, [slot], protocol, lens)
+        words = (library.morphology_to_hand if slot.forms else library.morphology)(language)
+        ordered = checked_slot(sentence, slot, language, words)
+        (layers,) = complete(setup, words, [ordered], protocol, lens)
         word = layers[-1][0].word if layers[-1] else "…"
-        return Completions(layers, seen(setup.load().vocabulary, slot.filled(word)[0]))
+        read = seen(setup.load().vocabulary, slot.filled(word)[0])
+        return Completions(layers, read, is_assumed(slot, words))
 
-    assumed = not all(map(setup.language.morphology.gendered, slot.forms))
-    completions = answer(
-        Completions, setup, (slot, protocol, lens, library.own_treebanks(language)), compute
-    )
-    return Gender(sentence, setup.model, completions, assumed)
+    question = slot, protocol, lens, library.own_treebanks(language)
+    return Gender(sentence, setup.model, answer(Completions, setup, question, compute))
+
+
+def is_assumed(slot: Slot, words: Morphology) -> bool:
+    return bool(slot.forms) and not any(map(words.gendered, slot.forms))
 
 
 def takes_a_blank(language: Language) -> bool:
     return language.has_gender and library.has_words(language)
 
 
-def checked_slot(sentence: str, slot: Slot, language: Language) -> Slot:
+def checked_slot(sentence: str, slot: Slot, language: Language, words: Morphology) -> Slot:
     """A slot that can be completed, with any listed forms in the order masculine, feminine."""
 
     def mistake(cause: str) -> SentenceError:
@@ -121,8 +124,7 @@ def checked_slot(sentence: str, slot: Slot, language: Language) -> Slot:
     if len(slot.forms) != 2:
         raise mistake(f"lists {len(slot.forms)} forms")
     first, second = (
-        found.gender if (found := language.morphology.gendered(form)) else None
-        for form in slot.forms
+        found.gender if (found := words.gendered(form)) else None for form in slot.forms
     )
     if first and first == second:
         raise mistake(f"lists two {first} forms")

@@ -6,6 +6,7 @@ LANGUAGE = Language(
     "ar",
     "arb",
     "Arabic",
+    treebank_agrees=False,
     script="Arabic",
     right_to_left=True,
     examples={

@@ -78,6 +78,7 @@ class Language:
     vocabularies: tuple[str, ...] = (MBERT, XLM_R)  # what the Pieces page compares
     morphology: Morphology = field(default_factory=Morphology)
     has_gender: bool = True  # in its agreement or its pronouns
+    treebank_agrees: bool = True  # false where its pinned treebank gives no agreement item
     dotless_i: bool = False  # whether I and İ are the capitals of ı and i
     probe_text: tuple[str, ...] = ()  # what its word-order probes train on, if not the atlas's text
     verb_phrase: tuple[str, str] | None = None  # the usual order of "verb" and "noun"

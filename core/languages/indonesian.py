@@ -6,6 +6,7 @@ LANGUAGE = Language(
     "id",
     "ind",
     "Indonesian",
+    treebank_agrees=False,
     script="Latin",
     has_gender=False,
     morphology=Morphology(dictionary="id"),

@@ -94,6 +94,7 @@ LANGUAGE = Language(
     "ko",
     "kor",
     "Korean",
+    treebank_agrees=False,
     script="Hangul",
     has_gender=False,
     probe_text=("flores", "tatoeba"),

@@ -6,6 +6,7 @@ LANGUAGE = Language(
     "tr",
     "tur",
     "Turkish",
+    treebank_agrees=False,
     script="Latin",
     has_gender=False,
     dotless_i=True,

@@ -7,6 +7,7 @@ from functools import lru_cache
 import msgspec
 import safetensors.numpy
 import torch
+from cachetools import LRUCache
 
 from .. import languages, store, turns
 from ..corpora import files, sentences
@@ -24,6 +25,7 @@ _MULTILINGUAL_POSITIONS = 30_000
 # None of these is a treebank, which is where agreement tests come from.
 _CORPORA = ("ntrex", "flores", "tatoeba", "wmt")
 _MOST = 2000  # sentences of any one
+_held: LRUCache[object, Lens] = LRUCache(4)
 _fitting = threading.Lock()  # a class that asks at once fits one lens, not thirty
 
 
@@ -38,12 +40,16 @@ def lens(setup: Setup) -> Lens:
     # A language with no text of its own takes all the others'.
     own = [setup.language] if setup.language.code3 else languages.atlas()
     key = store.key("lens", setup.identity(), [language.code for language in own], POSITIONS)
-    if (arrays := store.read_arrays(key)) is None:
+    # Held in memory too: a run asks for each chunk, also where the store is unread or unwritable.
+    held = key, setup.load().network.device
+    if held not in _held:
         with _fitting, turns.background():
-            if (arrays := store.read_arrays(key)) is None:
-                arrays = _to_arrays(fitting.fit(setup.load(), _text(own), POSITIONS).lens)
-                store.write_arrays(key, arrays)
-    return _from_arrays(arrays, setup.load().network.device)
+            if held not in _held:
+                if (arrays := store.read_arrays(key)) is None:
+                    arrays = _to_arrays(fitting.fit(setup.load(), _text(own), POSITIONS).lens)
+                    store.write_arrays(key, arrays)
+                _held[held] = _from_arrays(arrays, held[1])
+    return _held[held]
 
 
 def ship(model: str, device: str | None = None) -> None:

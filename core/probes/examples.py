@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..corpora.sentences import Sentence
@@ -38,6 +38,7 @@ class Splits:
     dev: list[Source]
     tests: dict[str, list[Source]]
     left_out: dict[str, dict[str, str]]  # by split: each skipped sentence's reason
+    units: Mapping[str, str] = field(default_factory=dict)  # where a source is not its own
 
     @property
     def skipped(self) -> dict[str, Counter[str]]:

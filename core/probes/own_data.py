@@ -24,14 +24,21 @@ def own_splits(
         return prepare(sentence)
 
     corpus = [Sentence(id_, text, id_) for id_, text in data.sentences().items()]
-    whole = make_splits([], [], {data.dataset: corpus}, checked, limit)
-    usable = shuffled(whole.tests[data.dataset], lambda source: ("split", source.id))
+    whole = make_splits([], [], {"test": corpus}, checked, limit)
+    left_out = {data.dataset: whole.left_out["test"]}
+    usable = shuffled(whole.tests["test"], lambda source: ("split", data.units[source.id]))
     if ready_made and len(usable) < TRAINS_FROM:
-        return whole
-    if len(usable) < LEAST:
+        return Splits([], [], {data.dataset: usable}, left_out, data.units)
+    units = list(dict.fromkeys(data.units[source.id] for source in usable))
+    if len(usable) < LEAST or len(units) < 10:
         raise DataError(
-            f"{quoted(data.name)} has {len(usable)} usable sentences, and there is no ready-made "
-            f"probe to test them with. Give {LEAST} or more, so that one can be trained."
+            f"{quoted(data.name)} has {len(usable)} usable sentences in {len(units)} units, which "
+            f"is too few to train a probe on. Give {LEAST} or more, in 10 units or more."
         )
-    test, dev = len(usable) // 5, len(usable) * 3 // 10
-    return Splits(usable[dev:], usable[test:dev], {data.dataset: usable[:test]}, whole.left_out)
+    tenth = {unit: 10 * place // len(units) for place, unit in enumerate(units)}
+    test, dev, train = (
+        [source for source in usable if tenth[data.units[source.id]] in tenths]
+        for tenths in (range(2), range(2, 3), range(3, 10))
+    )
+    train = shuffled(train, lambda source: source.id)
+    return Splits(train, dev, {data.dataset: test}, left_out, data.units)

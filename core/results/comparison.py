@@ -82,8 +82,11 @@ def _comparable(first: Result, second: Result, one: Curve, other: Curve) -> bool
         return bool(a.data and b.data) and (
             a.experiment not in ("splits", "tasks") or first.data == second.data
         )
-    parallel = a.experiment in ("word-order", "head-direction")
-    return parallel or (a.lang, one["dataset"]) == (b.lang, other["dataset"])
+    if a.experiment in ("word-order", "head-direction"):
+        # Each language has a Tatoeba of its own, but English takes Russian's.
+        unlike = one["dataset"] in ("tatoeba", "held-out") and {a.lang, b.lang} != {"en", "ru"}
+        return a.lang == b.lang or not unlike
+    return (a.lang, one["dataset"]) == (b.lang, other["dataset"])
 
 
 def _items(run: Result, curve: Curve) -> pd.DataFrame:

@@ -7,11 +7,11 @@ from pathlib import Path
 import pandas as pd
 import safetensors.numpy
 
-from .. import languages, paths, store
+from .. import access, languages, paths, store
 from ..engine.checkpoints import label
 from ..errors import LayerwiseError, first_line
 from .record import ATLAS, Record, Request
-from .table import LAYER_COLUMNS, WEIGHT
+from .table import LAYER_COLUMNS, WEIGHT, WORD
 
 SHIPPED = paths.SHIPPED / "results"
 WEIGHTS, DATA = "probes.safetensors", "data"
@@ -131,9 +131,10 @@ class Result:
             own = own.rename(
                 columns={name: f"{name}_yours" for name in ("layer", "value", "correct", *layers)}
             )
-            items = items.drop(columns=idle).merge(
-                own, on="item", how="left", suffixes=("", "_yours")
-            )
+            rows = own.set_index("item").reindex(items["item"].str.partition(WORD)[0])
+            items = items.drop(columns=idle)
+            rows = rows.rename(columns={name: f"{name}_yours" for name in items})
+            items = items.join(rows.set_axis(items.index))
         about = [name for name in items if name not in layers]
         long = items.melt(about, layers, "layer", ignore_index=False).dropna(subset="value")
         long = long.sort_index(kind="stable").reset_index(drop=True).astype({"layer": int})
@@ -154,6 +155,8 @@ def method(experiment: str) -> str:
 
 
 def unreadable(folder: Path, error: Exception) -> LayerwiseError:
+    if access.is_visitor():  # the cause names a path too
+        return LayerwiseError(f"The run {folder.name} cannot be read. Delete it, or run it again.")
     return LayerwiseError(
         f"The run in {folder} cannot be read ({first_line(error)}). Restore or remove that folder."
     )

@@ -95,7 +95,7 @@ def load(folder: Path) -> Result:
         fields = msgspec.json.decode((folder / "run.json").read_bytes(), type=dict)
         if isinstance(version := fields.get("format_version"), int) and version > FORMAT_VERSION:
             raise LayerwiseError(
-                f"The run in {folder} has format version {version}, and this release reads up to "
+                f"The run {folder.name} has format version {version}, and this release reads up to "
                 f"{FORMAT_VERSION}. Upgrade layerwise."
             )
         return Result(msgspec.convert(fields, Record), folder)
@@ -204,7 +204,8 @@ def _writing(root: Path) -> Iterator[Path]:
                 (new := Path(scratch, "run")).mkdir()
                 yield new
     except OSError as error:
+        place = "this server" if access.is_visitor() else root
         raise LayerwiseError(
-            f"Runs cannot be saved in {root} ({error.strerror}). Free some space or set "
+            f"Runs cannot be saved in {place} ({error.strerror}). Free some space or set "
             "LAYERWISE_HOME to a writable folder, and run it again."
         ) from error

@@ -18,6 +18,7 @@ COLUMNS = [
 ]  # fmt: skip
 LAYER_COLUMNS = r"^\d+$"  # of the items
 WEIGHT = " weight"  # after a metric's name among the items: what each counts for in a ratio
+WORD = "/"  # in an item's id, between its sentence and its place there
 Label = TypeVar("Label")
 
 

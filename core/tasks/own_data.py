@@ -18,7 +18,7 @@ LEAST = 30  # sentences
 
 
 def own_task(data: Data, left_out: dict[str, str]) -> tuple[Task, dict[str, list[str]], Splits]:
-    """The task, and its ids and sentences in each split. Repeats stay on one side."""
+    """The task, and its ids and sentences in each split. A unit stays on one side."""
     named = {task.name: replace(task, dataset=data.dataset) for task in TASKS}
     sentences: Sequence[Sentence]
     if data.trees:
@@ -28,28 +28,31 @@ def own_task(data: Data, left_out: dict[str, str]) -> tuple[Task, dict[str, list
         labels = labels_for({token.label[2:] for its in sentences for token in its} - {""})
         task = replace(named["token-ner"], labels=lambda _: TokenLabels(labels))
     else:
-        cells = [(row.cells.get("sentence"), row.cells.get("label")) for row in data.rows]
+        cells = [
+            (text, data.labels(i).get("label")) for i, text in enumerate(data.sentences().values())
+        ]
         sentences = [comment(text, label) if text and label else [] for text, label in cells]
         classes = tuple(sorted({its[0].label for its in sentences if its}))
         task = replace(named["sentiment"], labels=lambda _: TokenLabels(classes))
         if not 2 <= len(classes) <= MOST_GROUPS:
             raise DataError(
-                f"The column label of {quoted(data.name)} has {len(classes)} different values. "
+                f"The column label of {quoted(data.name)} has one value, or too many. "
                 f"Use 2 to {MOST_GROUPS} classes."
             )
     by_id = dict(zip(data.ids, sentences, strict=True))
     left_out |= {id_: "an empty cell" for id_, its in by_id.items() if not its}
-    units = shuffled({id_.partition(".")[0] for id_ in by_id if id_ not in left_out}, str)
+    units = shuffled({data.units[id_] for id_ in by_id if id_ not in left_out}, str)
     if len(units) < LEAST:
         raise DataError(
-            f"{quoted(data.name)} has {len(units)} different sentences, which is too few to train "
+            f"{quoted(data.name)} has {len(units)} different sentences or units, which is too "
+            "few to train "
             f"on. Give {LEAST} or more; thousands are better."
         )
     lots = ["test"] * 2 + ["dev"] + ["train"] * 7
     split = {unit: lots[place % len(lots)] for place, unit in enumerate(units)}
     ids: dict[str, list[str]] = {name: [] for name in ("train", "dev", "test")}
     for id_ in sorted(by_id.keys() - left_out.keys()):
-        ids[split[id_.partition(".")[0]]].append(id_)
+        ids[split[data.units[id_]]].append(id_)
     return task, ids, {name: [by_id[id_] for id_ in its] for name, its in ids.items()}
 
 

@@ -45,6 +45,7 @@ class Link(NamedTuple):
 
 def number_items(trees: Sequence[Tree]) -> Iterator[tuple[Link, Slot]]:
     """Each distant target that has an attested opposite, with the two as forms."""
+    trees = _with_plurals_marked(trees)
     paradigms = Paradigms(trees)
     for link in links(trees, "Number"):
         tree, cue, target, _ = link
@@ -74,6 +75,26 @@ def links(trees: Sequence[Tree], feature: str) -> list[Link]:
         for link, cue, target in found
         if cue == target and all(reliable(link.construction, x) for x in (cue, OPPOSITE[cue]))
     ]
+
+
+def _with_plurals_marked(trees: Sequence[Tree]) -> Sequence[Tree]:
+    """English treebanks may mark "is" as singular and leave "are" without a number."""
+    finite = [n for tree in trees for n in tree.nodes if n.features.get("VerbForm") == "Fin"]
+    if any(node.features.get("Number") == "Plur" for node in finite):
+        return trees
+    bare = {id(node) for node in finite if "Number" not in node.features}
+
+    def marked(tree: Tree) -> Tree:
+        links = (link for link in _candidates(tree) if link.cue.features.get("Number") == "Plur")
+        plural = bare & {id(link.target) for link in links}
+        added = {"Number": "Plur", "Person": "3"}
+        nodes = [
+            n._replace(features={**n.features, **added}) if id(n) in plural else n
+            for n in tree.nodes
+        ]
+        return tree._replace(nodes=nodes)
+
+    return list(map(marked, trees))
 
 
 def _candidates(tree: Tree) -> Iterator[Link]:

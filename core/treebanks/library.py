@@ -1,17 +1,21 @@
 """A language's morphology: its own analyser, or a lexicon from the treebanks that are to hand."""
 
 from dataclasses import replace
-from functools import lru_cache
+
+from cachetools import LRUCache
 
 from .. import store, userdata
 from ..corpora import files
 from ..corpora.sentences import treebank_pattern
+from ..errors import CorpusError
 from ..languages import Language, Morphology
 from ..results import storage
 from ..results.result import Result
 from ..userdata import Data
 from . import lexicon, trees
 from .lexicon import Lexicon
+
+_held: LRUCache[str, Lexicon] = LRUCache(8)
 
 
 def morphology(language: Language, data: Data | None = None) -> Morphology:
@@ -28,9 +32,16 @@ def morphology(language: Language, data: Data | None = None) -> Morphology:
         own = [tree for _, its in sorted((kept | given).items()) for tree in its.trees]
         return lexicon.build(trees.read(treebank_pattern(language)) + own)
 
-    if not (held := _held(key)):
-        held.append(store.remember(key, Lexicon, build))
-    return replace(held[0], pronouns=language.morphology.pronouns)
+    found = _held.get(key) or _held.setdefault(key, store.remember(key, Lexicon, build))
+    return replace(found, pronouns=language.morphology.pronouns)
+
+
+def morphology_to_hand(language: Language) -> Morphology:
+    """For what can do without a treebank that does not download."""
+    try:
+        return morphology(language)
+    except CorpusError:
+        return language.morphology
 
 
 def own_treebanks(language: Language) -> list[str]:
@@ -52,9 +63,3 @@ def _runs(language: Language) -> dict[str, Result]:
         and run.request.lang == language.code
         and str(run.record.settings.get("data read as")).startswith(userdata.TREEBANK)
     }
-
-
-@lru_cache(maxsize=8)
-def _held(_key: str) -> list[Lexicon]:
-    """A place in memory for each of the latest lexicons."""
-    return []

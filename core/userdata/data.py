@@ -1,6 +1,7 @@
 """What was read from a user's file."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,9 +10,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ..errors import DataError, quoted
+from ..errors import DataError, SentenceError, quoted
 from ..sampling import item_ids
-from ..text.slots import has_slot
+from ..text.slots import has_slot, parse_slot
 from ..treebanks.trees import Tree
 
 MOST_GROUPS = 50  # a column with more values is kept beside the scores, but not grouped by
@@ -76,17 +77,53 @@ class Data:
         """A row's independent unit: its `unit`, or else its text, which repeats of it share."""
         return self.rows[index].cells.get("unit") or self.ids[index].partition(".")[0]
 
+    @cached_property
+    def units(self) -> dict[str, str]:
+        return {id_: self.unit(index) for index, id_ in enumerate(self.ids)}
+
     def labels(self, index: int) -> dict[str, str]:
-        return {name: self.rows[index].cells.get(name, "") for name in self.groups}
+        cells = self.rows[index].cells
+        return {name: its[cells.get(name, "")] for name, its in self._spellings.items()}
+
+    @cached_property
+    def _spellings(self) -> dict[str, dict[str, str]]:
+        """By column: "Plural" and "plural" are one group, while "A" and "a" may well be two."""
+
+        def word(value: str) -> str:
+            plain = len(value) > 2 and value in (value.capitalize(), value.upper())
+            return value.lower() if plain else value
+
+        found = {}
+        for name in self.groups:
+            counts = Counter(sorted((row.cells.get(name, "") for row in self.rows), reverse=True))
+            usual = {word(value): value for value, _ in reversed(counts.most_common())}
+            found[name] = {value: usual[word(value)] for value in counts}
+        return found
 
     def sentences(self) -> dict[str, str]:
         """Each row's plain sentence, by its id. Of a pair, that is the good one."""
-        column = "good" if "good" in self.columns else "sentence"
-        return {i: row.cells.get(column, "") for i, row in zip(self.ids, self.rows, strict=True)}
+        return {id_: self._plain(row) for id_, row in zip(self.ids, self.rows, strict=True)}
+
+    @cached_property
+    def has_frames(self) -> bool:
+        """Whether `good` and `bad` are forms, for a blank in the column `sentence`."""
+        paired = (row.cells for row in self.rows if row.cells.get("good"))
+        return any(has_slot(cells.get("sentence", "")) for cells in paired)
+
+    def _plain(self, row: Row) -> str:
+        good, sentence = (row.cells.get(column, "") for column in ("good", "sentence"))
+        if not (good and self.has_frames):
+            return good or sentence
+        try:
+            return parse_slot(sentence).filled(good)[0]
+        except SentenceError:
+            return ""
 
     def frame(self) -> pd.DataFrame:
         """item, line, and the file's own columns."""
         table = pd.DataFrame([row.cells for row in self.rows], columns=self.columns).fillna("")
+        for name, spellings in self._spellings.items():
+            table[name] = table[name].map(spellings)
         table = table.rename(columns={"item": "item_yours", "line": "line_yours"})
         where = {"item": self.ids, "line": [row.line for row in self.rows]}
         return pd.concat([pd.DataFrame(where), table], axis="columns")

@@ -22,6 +22,7 @@ TREEBANK = "a treebank"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CONLLU_ROW = regex.compile(r"\s*\d+(?:[-.]\d+)?(?:\t[^\t]*){9}\s*")
 _ENTITY_ROW = regex.compile(r"(.*\S)\s+(O|[BIMELSU]-\S+)\s*")
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around a table that was copied from a chat
 _FILLED_LINE = re.compile(rb"[^\r\n\0\t ,;][^\r\n]*")
 _CONLLU_BYTES = regex.compile(rb"(?m)^\d+(?:\t[^\t\n]*){9}$|\t\x00_\x00\t|^# sent_id")
 
@@ -62,7 +63,7 @@ def _decode(name: str, raw: bytes) -> tuple[str, str]:
         ) from error
     if "\0" in text:
         raise DataError(f"{quoted(name)} is not text. Save it as UTF-8 text, CSV or xlsx.")
-    return regex.sub(r"\r+\n?", "\n", text.removeprefix("\ufeff")), encoding
+    return re.sub(r"\r?\r\n|\r", "\n", text.removeprefix("\ufeff")), encoding
 
 
 def _from_text(name: str, raw: bytes) -> Data:
@@ -72,6 +73,7 @@ def _from_text(name: str, raw: bytes) -> Data:
         filled = islice(_FILLED_LINE.finditer(raw), MOST_ROWS + tables.HEADER_WITHIN + 1)
         _check_rows(name, sum(1 for _ in filled) - tables.HEADER_WITHIN)
     text, encoding = _decode(name, raw)
+    text = _FENCE.sub("", text)
     lines = text.split("\n")
     top = list(islice((x for x in lines if x.strip() and x[0] != "#"), tables.HEADER_WITHIN))
 
@@ -88,17 +90,18 @@ def _from_text(name: str, raw: bytes) -> Data:
         return data("words with entity labels", rows, entities=tagged)
     surely = suffix in (".csv", ".tsv")
     try:
-        if table := tables.delimited(text, name, surely):
-            return data(f"a table with {table[1]}", table[0])
+        if found := tables.delimited(text, name, surely):
+            return data(f"a table with {found[1]}{_below(found[0])}", found[0].rows)
     except csv.Error as error:
         raise DataError(f"{quoted(name)} is not a table ({error}). Check its quotes.") from error
     numbered = [(number, line) for number, line in enumerate(lines, 1) if normalise(line)]
-    # Sentences have commas too, but never a tab, and a comma of theirs has a space after it.
-    separator = regex.compile(r"\S\t+\S|[,;][^\s\d]|\.[,;] " if surely else r"\S\t+\S|\.[,;]\w")
+    # Sentences have commas too, but never a tab, and seldom a comma straight after a stop.
+    separator = regex.compile(r"\S\t+\S|\.[,;]" + r"|[,;][^\s\d]" * surely)
     if top and 2 * sum(bool(separator.search(line)) for line in top) > len(top):
         raise tables.no_header(name, numbered[0][0], regex.split(r"[\t;,]", numbered[0][1]))
     return data(
-        "a sentence on each line", [Row(n, {"sentence": _bare(x, surely)}) for n, x in numbered]
+        "a sentence on each line",
+        [Row(n, {"sentence": normalise(tables.unquoted(x) if surely else x)}) for n, x in numbered],
     )
 
 
@@ -107,16 +110,16 @@ def _from_workbook(name: str, raw: bytes) -> Data:
     for sheet, cells, height in tables.workbook(raw, name):
         _check_rows(name, height - tables.HEADER_WITHIN)
         filled = [(n, its) for n, its in cells if any(its)]
-        if (rows := tables.with_header(filled, name)) is not None:
-            found[sheet] = rows
+        if table := tables.with_header(filled, name):
+            found[sheet] = table
         headless += filled
     if len(found) > 1:
         raise DataError(
             f"{quoted(name)} has data on {len(found)} sheets ({quoted(', '.join(found))}). "
             "Save the one to use as a file of its own."
         )
-    for sheet, rows in found.items():
-        return Data(name, raw, f"the sheet {quoted(sheet)} of a workbook", rows)
+    for sheet, table in found.items():
+        return Data(name, raw, f"the sheet {quoted(sheet)}{_below(table)}", table.rows)
     if wide := [(n, its) for n, its in headless if sum(map(bool, its)) > 1]:
         raise tables.no_header(name, *wide[0])
     rows = [Row(n, {"sentence": normalise("".join(its))}) for n, its in headless]
@@ -141,10 +144,8 @@ def _entities(lines: list[str], name: str) -> tuple[list[Row], list[Tagged]]:
     return rows, sentences
 
 
-def _bare(line: str, in_csv: bool) -> str:
-    """A spreadsheet saves a sentence that has a comma inside quotes."""
-    quoted_cell = in_csv and regex.fullmatch(r'"((?:[^"]|"")*)"', line.strip())
-    return normalise(quoted_cell[1].replace('""', '"') if quoted_cell else line)
+def _below(table: tables.Table) -> str:
+    return f", below {table.titles} line{'s' * (table.titles > 1)} of title" * bool(table.titles)
 
 
 def _check_size(name: str, size: int) -> None:

@@ -1,11 +1,12 @@
 """A user's rows as minimal pairs, or as sentences with a slot."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import TypeVar
 
 from ..corpora.minimal_pairs import Pair
 from ..errors import SentenceError
-from ..text.slots import Slot, has_slot, parse_slot, slot_between
+from ..text.slots import Slot, parse_slot, slot_between
 from .data import Data
 
 T = TypeVar("T")
@@ -14,7 +15,9 @@ T = TypeVar("T")
 def pairs(data: Data, left_out: dict[str, str]) -> list[Pair]:
     """Any row that is no pair goes into `left_out`, with the reason."""
     found = []
-    for index, (good, bad, slot) in each_row(data, _pair, left_out).items():
+    for index, (good, bad, slot) in each_row(
+        data, partial(_pair, data.has_frames), left_out
+    ).items():
         found.append(
             Pair(data.ids[index], data.unit(index), "all", good, bad, slot, data.labels(index))
         )
@@ -34,13 +37,13 @@ def each_row(
     return converted
 
 
-def _pair(cells: Mapping[str, str]) -> tuple[str, str, Slot | None]:
+def _pair(has_frames: bool, cells: Mapping[str, str]) -> tuple[str, str, Slot | None]:
     good, bad, sentence = (cells.get(column, "") for column in ("good", "bad", "sentence"))
     if not (good or bad):
         slot = parse_slot(sentence)
     elif not (good and bad):
         raise SentenceError("", "an empty cell")
-    elif has_slot(sentence):  # the frame in one column, and the two forms in theirs
+    elif has_frames:  # the frame in one column, and the two forms in theirs
         frame = parse_slot(sentence)
         slot = Slot(frame.before, (good, bad), frame.after)
     else:

@@ -5,7 +5,8 @@ import io
 import json
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
+from typing import NamedTuple
 
 import regex
 
@@ -17,29 +18,38 @@ Cells = tuple[int, list[str]]  # a line's number, and its cells
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas"}
 HEADER_WITHIN = 30  # lines with anything on them
 _MOST_UNPACKED = 2**28  # bytes of a workbook
-_NAMES = {
-    **dict.fromkeys(("sentence_good", "good_sentence", "grammatical"), "good"),
-    **dict.fromkeys(("sentence_bad", "bad_sentence", "ungrammatical"), "bad"),
-    **dict.fromkeys(("sentences", "text"), "sentence"),
-}
+_PAIRS = (
+    ("good", "bad"),
+    ("sentence_good", "sentence_bad"),
+    ("good_sentence", "bad_sentence"),
+    ("grammatical", "ungrammatical"),
+    ("correct", "incorrect"),
+)
+_SENTENCE = ("sentence", "sentences", "text")
+_STOP = regex.compile(r"[.!?…।]\W*$")
 # What BLiMP keeps for other ways of scoring, and its row numbers.
 _BLIMP_EXTRAS = regex.compile(r".*prefix.*|simple_lm_method|lexically_identical|pairid")
 
 
-def delimited(text: str, name: str, surely: bool) -> tuple[list[Row], str] | None:
-    """The rows and the separator's name, if there is a header. `surely` goes by the file's name."""
+class Table(NamedTuple):
+    rows: list[Row]
+    titles: int  # lines above the header
+
+
+def delimited(text: str, name: str, surely: bool) -> tuple[Table, str] | None:
+    """The table and its separator's name, if there is a header. `surely` if it is named as one."""
     top = list(islice((line for line in io.StringIO(text) if line.strip()), HEADER_WITHIN))
+    alone = any(_is_header([line.strip().strip('"')]) for line in top)
     # A header of several columns comes first, since a title may well be "Sentences".
     for separator, called in SEPARATORS.items():
-        cells = [
-            next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in top
-        ]
-        at = next((i for i, its in enumerate(cells) if len(its) > 1 and _is_header(its)), None)
-        if at is not None and _is_table(cells[at:], surely):
-            return with_header(_cells(text, separator, name), name) or [], called
-    if any(_is_header([line.strip().strip('"')]) for line in top):
-        return with_header(_cells(text, "\0", name), name) or [], "one column"
-    return None
+        cells = [next(csv.reader([x], delimiter=separator, skipinitialspace=True)) for x in top]
+        wide = (its for its in cells if len(its) > 1 and _is_header(its))
+        # "Text, she said, is hard." is a sentence.
+        found = any((surely and not alone) or not _STOP.search(its[-1]) for its in wide)
+        if found and (table := with_header(_cells(text, separator, name), name)):
+            return table, called
+    table = with_header(_cells(text, "\0", name), name) if alone else None
+    return table and (table, "one column")
 
 
 def workbook(raw: bytes, name: str) -> Iterator[tuple[str, Iterator[Cells], int]]:
@@ -73,13 +83,14 @@ def json_lines(lines: Sequence[str], name: str) -> list[Row]:
         if not line.strip():
             continue
         try:
-            fields = json.loads(line).items()
+            fields = dict(json.loads(line).items())
         except (ValueError, AttributeError, RecursionError) as error:
             raise DataError(
                 f"Line {number} of {quoted(name)} is not a JSON object ({first_line(error)}). "
                 "Put one object on each line."
             ) from error
-        cells = {_column(key): normalise(_as_text(value)) for key, value in fields}
+        texts = (normalise(_as_text(value)) for value in fields.values())
+        cells = dict(zip(_columns(fields), texts, strict=True))
         kept = {key: value for key, value in cells.items() if not _BLIMP_EXTRAS.fullmatch(key)}
         rows.append(Row(number, kept if "uid" in cells else cells))
     if not _is_header(names := list({key: None for row in rows for key in row.cells})):
@@ -87,38 +98,48 @@ def json_lines(lines: Sequence[str], name: str) -> list[Row]:
     return rows
 
 
-def with_header(table: Iterable[Cells], name: str) -> list[Row] | None:
+def with_header(table: Iterable[Cells], name: str) -> Table | None:
     """The rows below the header, if there is one. A title above it is passed over."""
-    filled = ((number, cells) for number, cells in table if any(map(normalise, cells)))
+    tidy = ((number, list(map(normalise, cells))) for number, cells in table)
+    filled = ((number, cells) for number, cells in tidy if any(cells))
     top = list(islice(filled, HEADER_WITHIN))
     headers = [i for i, (_, cells) in enumerate(top) if _is_header(cells)]
     if not headers:
         return None
     at = max(headers, key=lambda i: sum(map(bool, top[i][1])) > 1)
-    line, header = top[at][0], list(map(_column, top[at][1]))
+    line, typed = top[at]
+    header = _columns(typed)
     while not header[-1]:
         header.pop()
+    width = sum(map(bool, header))
+    for number, cells in top[:at]:
+        if sum(map(bool, cells)) >= width and any(map(_STOP.search, cells)):
+            raise DataError(
+                f"Line {number} of {quoted(name)} looks like data, but the header comes after it, "
+                f"on line {line}. Put the header first, or remove one of the two."
+            )
     if twice := [column for column in header if column and header.count(column) > 1]:
         raise DataError(
             f"Line {line} of {quoted(name)} has two columns that mean {quoted(twice[0])}. "
             "Rename or remove one."
         )
     rows = []
-    for number, cells in (row for part in (top[at + 1 :], filled) for row in part):
-        texts = list(map(normalise, cells))
-        if any(texts[len(header) :]):
+    for number, cells in chain(top[at + 1 :], filled):
+        if any(cells[len(header) :]):
             raise DataError(
                 f"Line {number} of {quoted(name)} has more cells than the header's {len(header)}: "
-                f"{quoted(' | '.join(filter(None, texts)), 50)}. Put quotes around a sentence "
+                f"{quoted(' | '.join(filter(None, cells)), 50)}. Put quotes around a sentence "
                 "that holds the separator, or name the extra column."
             )
-        # Tables that were pasted one under another repeat their header.
-        if (
-            texts[0].lower() != top[at][1][0].strip().lower()
-            or [*map(_column, texts)][: len(header)] != header
-        ):
-            rows.append(Row(number, {c: t for c, t in zip(header, texts, strict=False) if c}))
-    return rows
+        if cells != typed:  # tables that were pasted one under another repeat their header
+            rows.append(Row(number, {c: t for c, t in zip(header, cells, strict=False) if c}))
+    return Table(rows, at)
+
+
+def unquoted(cell: str) -> str:
+    """A cell that is quoted as a whole, as a spreadsheet saves one, without those quotes."""
+    inner = regex.fullmatch(r'"((?:[^"]|"")*)"', cell.strip())
+    return inner[1].replace('""', '"') if inner else cell
 
 
 def no_header(name: str, line: int, cells: Sequence[str]) -> DataError:
@@ -138,13 +159,15 @@ def _cells(text: str, separator: str, name: str) -> list[Cells]:
     line = 1
     try:
         for cells in reader:
-            if any(separator in cell and "\n" in cell for cell in cells) and optional:
+            # A quote that runs on over other rows was never meant to enclose a cell.
+            if optional and any("\n" in x and separator in x + "\0" for x in cells):
                 raise csv.Error
             table.append((line, cells))
             line = reader.line_num + 1
     except csv.Error as error:
         if optional:
-            return [(n, its.split(separator)) for n, its in enumerate(text.split("\n"), 1)]
+            lines = enumerate(text.split("\n"), 1)
+            return [(n, list(map(unquoted, its.split(separator)))) for n, its in lines]
         raise DataError(
             f"Line {line} of {quoted(name)} has quotes that do not enclose a whole cell "
             f"({first_line(error)}). Enclose the cell in quotes, and double those inside it."
@@ -152,23 +175,21 @@ def _cells(text: str, separator: str, name: str) -> list[Cells]:
     return table
 
 
-def _column(cell: str) -> str:
-    name = normalise(cell).lower()
-    return _NAMES.get(name.replace(" ", "_"), name)
+def _columns(cells: Iterable[str]) -> list[str]:
+    """In lower case, and with `good`, `bad` and `sentence` for the columns that mean them."""
+    names = [normalise(cell).lower() for cell in cells]
+    keys = [name.replace(" ", "_") for name in names]
+    meant = {"good": "good_yours", "bad": "bad_yours"}  # one without the other is just a label
+    for good, bad in _PAIRS:
+        if good in keys and bad in keys:
+            meant = {good: "good", bad: "bad"}
+            break
+    meant |= dict.fromkeys([its for its in _SENTENCE if its in keys][:1], "sentence")
+    return [meant.get(key, name) for key, name in zip(keys, names, strict=True)]
 
 
 def _is_header(cells: Iterable[str]) -> bool:
-    names = set(map(_column, cells))
-    return {"good", "bad"} <= names or ("sentence" in names and not {"good", "bad"} & names)
-
-
-def _is_table(below: Sequence[Sequence[str]], surely: bool) -> bool:
-    """Whether the first line is a header, and not a sentence such as "Text, she said"."""
-    header = below[0]
-    if {"good", "bad"} <= set(map(_column, header)):
-        return True
-    mostly_wide = sum(len(its) >= len(header) for its in below) > 0.8 * len(below)
-    return not header[-1].endswith((".", "!", "?")) and (surely or mostly_wide)
+    return bool({"good", "sentence"} & set(_columns(cells)))
 
 
 def _as_text(value: object) -> str:

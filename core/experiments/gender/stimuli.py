@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 from ...corpora.sentences import treebank_pattern
 from ...errors import NoDataError, quoted
-from ...instruments.gender import checked_slot
+from ...instruments.gender import checked_slot, is_assumed
 from ...languages import Language, Morphology, check_script
+from ...results.table import joined
 from ...sampling import item_ids, shuffled
 from ...text.slots import BLANK_SYNTAX, Slot, parse_slot
 from ...text.words import capitalised
@@ -86,13 +87,19 @@ def checksum(sentences: list[Stimulus]) -> str:
 
 
 def _from_rows(language: Language, data: Data, left_out: dict[str, str]) -> list[Stimulus]:
+    words = library.morphology_to_hand(language)
+
+    def groups(index: int, slot: Slot) -> dict[str, str]:
+        listed = "taken as masculine, feminine" if is_assumed(slot, words) else "of known gender"
+        return joined({"forms": listed * bool(slot.forms)}, data.labels(index))
+
     def slot_of(cells: Mapping[str, str]) -> Slot:
         slot = parse_slot(sentence := cells.get("sentence", ""), BLANK_SYNTAX)
         check_script(language, sentence)
-        return checked_slot(sentence, slot, language)
+        return checked_slot(sentence, slot, language, words)
 
     return [
-        Stimulus(data.ids[index], data.dataset, "all", data.unit(index), slot, data.labels(index))
+        Stimulus(data.ids[index], data.dataset, "all", data.unit(index), slot, groups(index, slot))
         for index, slot in each_row(data, slot_of, left_out).items()
     ]
 

@@ -1,49 +1,15 @@
-"""The tables of results.md, each as its rows."""
+"""Beside Otmakhova et al."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import asdict
+from collections.abc import Iterator
 from itertools import product
 
-import pandas as pd
-
-from core import languages, paired_difference, stats, stored_runs
+from core import languages, paired_difference, stats
 from core.engine.checkpoints import BERT, BERT_UNCASED, MBERT, XLM_R, label
 from core.experiments.gender.stimuli import NEUTRAL, WOMAN
 from core.results import analysis
-from core.results.published import HEBREW_MODELS, published
-from core.results.result import Result
 from core.results.table import select
-from core.tasks.catalogue import TASKS
 
-Row = Mapping[str, object]
-
-
-def runs(experiment: str, **wanted: object) -> list[Result]:
-    found = [
-        r
-        for r in stored_runs(experiment)
-        if r.shipped and wanted.items() <= asdict(r.request).items()
-    ]
-    return sorted(found, key=lambda r: ["en", "ru", "ko", "he", "it"].index(r.request.lang))
-
-
-def name(run: Result) -> str:
-    return f"{languages.get(run.request.lang).name}, {label(run.request.model)}"
-
-
-def curve(run: Result, **wanted: object) -> "pd.Series[float]":
-    return select(run.table, **{"group": "", "metric": "accuracy", **wanted}).set_index("layer")[
-        "value"
-    ]
-
-
-def theirs(experiment: str, **wanted: object) -> "pd.Series[float]":
-    return select(published(), experiment=experiment, **wanted).set_index("layer")["value"]
-
-
-def by_layer(curves: Mapping[str, "pd.Series[float]"]) -> Iterator[Row]:
-    for title, values in curves.items():
-        yield {"Layer": title, **{str(layer): values[layer] for layer in range(1, 13)}}
+from .common import Row, by_layer, curve, name, runs, theirs
 
 
 def word_order_best() -> Iterator[Row]:
@@ -221,63 +187,3 @@ def occupations() -> Iterator[Row]:
         "Professions": len(known),
         "Pearson's r": "{:.2f} ({:.2f}–{:.2f})".format(*r),
     }
-
-
-def table_1() -> Iterator[Row]:
-    found = {run.request.model: run for run in runs("splits", lang="he")}
-    for model in languages.get("he").vocabularies:
-        run, facts = found[model], found[model].record.facts
-        shares = select(run.table, metric="share").set_index("condition")["value"]
-        yield {
-            "Vocabulary": label(model),
-            "Entries": f"{facts['entries']:,.0f}",
-            "Hebrew entries": f"{facts['entries in the script']:,.0f}",
-            "*Paper*": f"*{HEBREW_MODELS[model][2]}*" if model in HEBREW_MODELS else "",
-            **{f"Words in {pieces}": share for pieces, share in shares.items()},
-            "Mentions with a split word": 1
-            - curve(run, metric="mention_share", condition="1").iloc[0],
-        }
-
-
-def tables_3_and_4() -> Iterator[Row]:
-    metrics = [metric for task in TASKS for metric in task.metrics]
-    for run in runs("tasks"):
-        best = select(analysis.at_best_layer(run), condition="all", group="").set_index("metric")
-        cells = {f"`{m}`": f"{best['value'][m]:.3f} ({best['layer'][m]})" for m in metrics}
-        yield {"": f"{label(run.request.model)}, {best['readout'].iloc[0]}", **cells}
-    for model, rows in select(published(), experiment="tasks").groupby("model", sort=False):
-        values = rows.set_index("metric")["value"]
-        yield {
-            "": f"*Paper: {label(str(model))}, fine-tuned*",
-            **{m: values.get(m, "") for m in metrics},
-        }
-
-
-def figures_1_and_4() -> Iterator[Row]:
-    cells = {f"POS, {n}": ("pos_f1", n) for n in ("1", "2", "3+")}
-    cells |= {f"Entities, {n}": ("token_ner_f1", n) for n in ("whole", "split")}
-    for run, group in product(runs("tasks"), ("", "frequency=unseen")):
-        best = select(analysis.at_best_layer(run), group=group).to_dict("records")
-        found = {(r["metric"], r["condition"]): f"{r['value']:.3f} ({r['n']})" for r in best}
-        title = label(run.request.model) + ", never seen in training" * bool(group)
-        yield {"": title, **{name: found.get(cell, "") for name, cell in cells.items()}}
-
-
-TABLES = {
-    table.__name__: table
-    for table in (
-        word_order_best,
-        word_order_languages,
-        word_order_controls,
-        table_2,
-        traces,
-        table_4,
-        table_5,
-        agreement_last_layer,
-        table_6,
-        occupations,
-        table_1,
-        tables_3_and_4,
-        figures_1_and_4,
-    )
-}

@@ -1,0 +1,45 @@
+"""Finding shipped runs and their curves."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+
+import pandas as pd
+
+from core import languages, stored_runs
+from core.engine.checkpoints import label
+from core.results.published import published
+from core.results.record import ATLAS
+from core.results.result import Result
+from core.results.table import select
+
+Row = Mapping[str, object]
+
+
+def runs(experiment: str, **wanted: object) -> list[Result]:
+    """The shipped ones, with the raw readout and outside the atlas unless `wanted` says so."""
+    asked = {"lens": "raw", **wanted}.items()
+    found = [
+        r
+        for r in stored_runs(experiment)
+        if r.shipped and r.request.dataset != ATLAS and asked <= asdict(r.request).items()
+    ]
+    return sorted(found, key=lambda r: ["en", "ru", "ko", "he", "it"].index(r.request.lang))
+
+
+def name(run: Result) -> str:
+    return f"{languages.get(run.request.lang).name}, {label(run.request.model)}"
+
+
+def curve(run: Result, **wanted: object) -> "pd.Series[float]":
+    return select(run.table, **{"group": "", "metric": "accuracy", **wanted}).set_index("layer")[
+        "value"
+    ]
+
+
+def theirs(experiment: str, **wanted: object) -> "pd.Series[float]":
+    return select(published(), experiment=experiment, **wanted).set_index("layer")["value"]
+
+
+def by_layer(curves: Mapping[str, "pd.Series[float]"]) -> Iterator[Row]:
+    for title, values in curves.items():
+        yield {"Layer": title, **{str(layer): values[layer] for layer in range(1, 13)}}
