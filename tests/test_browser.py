@@ -96,7 +96,7 @@ def test_an_upload_with_a_hostile_name_from_preview_to_report(visit, tiny):
         {"name": name, "mimeType": "text/csv", "buffer": content}
     )
     expect(page.locator(".finding")).to_contain_text("grouped by =**e**")
-    page.get_by_role("button", name="Run", exact=True).press("Enter")
+    page.get_by_role("button", name="Run as English").press("Enter")
     page.get_by_role("button", name="Show the result").press("Enter")
     expect(page.locator(".finding")).to_contain_text("<img src=f> (n = 1)")
     assert page.get_by_test_id("stMain").locator("img").count() == 0

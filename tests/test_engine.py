@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tiny_models import LAYERS, save_tiny
 
-from core import LayerwiseError, agreement, order, store
+from core import LayerwiseError, agreement, order, run, store
 from core.engine import checkpoints, devices, masking, models, scoring
 from core.engine.checkpoints import BERT, BERT_UNCASED, KOREAN_BERT, RUBERT, XLM_R, Checkpoint
 from core.engine.generic import GenericNetwork
@@ -75,6 +75,44 @@ def test_a_gpu_agrees_with_the_cpu(tiny, architecture):
     with store.fresh():
         cpu, gpu = (agreement(str(SLOT), model=tiny(architecture), device=d) for d in ("cpu", None))
     assert gpu.table["logprob"].tolist() == pytest.approx(cpu.table["logprob"].tolist(), abs=1e-3)
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize(
+    ("experiment", "options"),
+    [("agreement", {"lens": "fitted"}), ("word-order", {}), ("tasks", {})],
+)
+def test_a_gpu_makes_the_cpus_runs(tiny, corpora, experiment, options):
+    if devices.choose().type == "cpu":
+        pytest.skip("needs a GPU")
+    cpu, gpu = (
+        run(experiment, model=tiny(), limit=60, fresh=True, device=device, **options).table["value"]
+        for device in ("cpu", None)
+    )
+    assert (cpu - gpu).abs().mean() < 0.02
+
+
+def test_a_gpus_batches_follow_its_free_memory(tiny, monkeypatch):
+    network = models.load(tiny()).network
+    monkeypatch.setattr(network, "device", torch.device("cuda"))
+    sizes = []
+    for free in (2**20, 2**26, 2**27, 2**40):
+        monkeypatch.setattr(torch.cuda, "mem_get_info", lambda _, free=free: (free, 0))
+        sizes.append(network._tokens_that_fit())
+    assert sizes == [1024, sizes[1], pytest.approx(2 * sizes[1], abs=1), 65536]
+
+
+def test_fast_is_near_exact_and_is_exact_without_bfloat16(real, monkeypatch):
+    with store.fresh():
+        exact, fast = (
+            agreement(
+                "Дети [читают|читает] книгу.", lang="ru", model=real(XLM_R), precision=its
+            ).table
+            for its in ("exact", "fast")
+        )
+    assert fast["logprob"].tolist() == pytest.approx(exact["logprob"].tolist(), abs=0.5)
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
+    assert models.load(XLM_R, "cpu", "fast") is models.load(XLM_R, "cpu")
 
 
 @pytest.mark.parametrize("architecture", ["bert", "distilbert"])

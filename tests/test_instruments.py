@@ -62,6 +62,7 @@ def test_a_blank_is_scored_as_both_genders_whole_forms(tiny):
         (agreement, "The keys ___ here.", {}, r"\[are\|is\]"),
         (agreement, "Дети [читают|читает].", {}, "Choose Russian"),
         (agreement, "a " * 6000, {}, "12,000 characters"),
+        (order, "a b " * 300, {}, "600 words, and the limit is 500"),
         (order, "Hello, world!", {}, "no two different words side by side"),
         (order, "The keys ___ here.", {}, "plain sentence"),
         (order, "To jest dobre.", {"lang": "pl"}, "no text to train"),

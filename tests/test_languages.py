@@ -55,7 +55,7 @@ def test_any_iso_code_is_a_language_and_nothing_else_is():
 
 def test_another_script_offers_its_language():
     languages.check_script(RUSSIAN, "Купил Microsoft Windows Server.")
-    with pytest.raises(languages.ScriptError, match=r"Choose Russian \(ru\)"):
+    with pytest.raises(languages.WrongLanguageError, match=r"Choose Russian \(ru\)"):
         languages.check_script(languages.get("en"), "Дети читают книгу.")
 
 

@@ -133,6 +133,8 @@ def test_a_hundred_thousand_rows(tiny, saved):
 def test_a_file_in_another_language_or_for_another_experiment_is_refused(saved):
     with pytest.raises(LayerwiseError, match=r"Choose Russian"):
         run("agreement", data=saved("Дети [читают|читает] книгу."))
+    with pytest.raises(LayerwiseError, match=r"is not English. Choose German"):
+        run("agreement", lang="en", data=saved(treebank.conllu(), "de_x-ud-dev.conllu"))
     with pytest.raises(LayerwiseError, match=r"agreement cannot use.*good and bad"):
         run("agreement", data=saved("The keys are here."))
 
@@ -152,7 +154,7 @@ def test_a_treebank_teaches_a_new_language(tiny, saved):
     blank = "Mira to kat ___ table"
     with pytest.raises(LayerwiseError, match="treebank"):
         gender(blank, lang="eo", model=tiny())
-    result = run("agreement", model=tiny(), lang="eo", data=saved(treebank.conllu(), "t.conllu"))
+    result = run("agreement", model=tiny(), data=saved(treebank.conllu(), "eo_x-ud-dev.conllu"))
     assert set(select(result.table, group="attractor=yes")["n"]) == {48}
     assert "Kat to kat [runo|runi] table" in set(result.by_item["sentence"])
     assert len(gender(blank, lang="eo", model=tiny()).table) == 8

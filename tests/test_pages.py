@@ -328,7 +328,7 @@ def test_from_pasting_to_deleting(tiny, home, monkeypatch):
         True,
         False,
     ]
-    press(app, "Run")
+    press(app, "Run as English")
     assert finished().error == ""
     press(checked(app.run()), "Show the result")
     assert "(n = 2)" in findings(app)[0]

@@ -122,7 +122,7 @@ def test_pasted_text(real, capsys, name, model, lang, pasted, clean, found):
             "agreement",
             BERT,
             "en",
-            "the " * 600 + "keys [are|is].",
+            "the, " * 300 + "keys [are|is].",
             "605 pieces, and this model takes at most 512",
         ),
         ("order", BERT, "en", "학생이 책을 읽었다.", "Choose Korean (ko)"),

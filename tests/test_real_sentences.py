@@ -79,7 +79,7 @@ def test_stress_marks_reach_the_model_and_not_the_analyser(real):
 
 def test_too_many_pieces(real):
     with pytest.raises(LayerwiseError, match=r"has 606 pieces.*at most 512"):
-        agreement("the " * 600 + "keys [are|is] here.", model=real(BERT))
+        agreement("the, " * 300 + "keys [are|is] here.", model=real(BERT))
 
 
 def test_my_mum_is_feminine_unless_read_the_papers_way(real):

@@ -80,7 +80,7 @@ def test_a_visitor_sees_only_their_own_runs(shared):
 
     with client(url, **first) as page:
         assert seen(page) == set()
-        page.open("your_data").click("Run")
+        page.open("your_data").click("Run as English")
         while not any("Finished" in alert for alert in page.open("your_data").alerts):
             assert page.of_kind("progress"), page.alerts
             time.sleep(0.2)

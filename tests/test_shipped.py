@@ -18,9 +18,13 @@ from core.probes.phrase_data import phrase_splits
 from core.results import analysis, atlas, storage
 from core.results.published import published
 from core.results.record import ATLAS
-from core.results.table import WEIGHT, layer_values, select
+from core.results.table import LAYER_COLUMNS, WEIGHT, select
 
 RUNS = {result.folder.name: result for result in stored_runs() if result.shipped}
+
+
+def layer_values(items):
+    return items.filter(regex=LAYER_COLUMNS).dropna(axis="columns", how="all").to_numpy(float)
 
 
 def shipped(**request):

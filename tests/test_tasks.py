@@ -7,7 +7,7 @@ import pytest
 from core import LayerwiseError, analyse, progress, run, store, stored_runs
 from core.corpora import hebrew
 from core.corpora.hebrew import Segment, Token
-from core.engine.checkpoints import MBERT, XLM_R
+from core.engine.checkpoints import MBERT, XLM_R, label
 from core.results.analysis import at_best_layer
 from core.results.table import select
 from core.tasks import metrics
@@ -142,7 +142,9 @@ def test_shipped_heads_score_a_sample_as_their_run_says(real, corpora, model):
     with store.fresh():
         answers = [analyse(" ".join(t.text for t in its), model=real(model)) for its in gold]
     pairs = [(g, a.tokens) for g, a in zip(gold, answers, strict=True) if len(g) == len(a.tokens)]
-    (shipped,) = (r for r in stored_runs("tasks") if r.shipped and r.request.model == model)
+    (shipped,) = (
+        r for r in stored_runs("tasks") if r.shipped and r.title == f"{label(model)} · frozen"
+    )
     expected = select(at_best_layer(shipped), condition="all", group="").set_index("metric")[
         "value"
     ]

@@ -30,6 +30,9 @@ def serve(args: Namespace) -> int:
         os.environ["LAYERWISE_DEVICE"] = args.device
     command = [sys.executable, "-P", "-m", "streamlit", "run", str(paths.ROOT / "server.py")]
     command += [f"--server.{name}={value}" for name, its in settings.items() for value in its]
+    if not access.is_loopback(args.host):  # or Streamlit asks an outside service for our address
+        named = (name for name in args.allow_host if "*" not in name)
+        command.append(f"--browser.serverAddress={next(named, socket.gethostname())}")
     if os.name == "posix":
         os.execv(sys.executable, command)  # so that a signal to us reaches the server
     return subprocess.call(command)

@@ -9,6 +9,7 @@ from .. import store, userdata
 from ..corpora import files
 from ..errors import LayerwiseError, quoted
 from ..instruments.reading import check_script
+from ..languages import WrongLanguageError
 from ..options import Setup
 from ..results import storage, table
 from ..results.record import TRAINED_VOCABULARIES, Record, Request, versions
@@ -41,6 +42,7 @@ def run(
     An interrupted run goes on from where it was, unless `fresh`, which reads no cache.
     """
     own = None if data is None else userdata.load(data)
+    lang = lang or (own.language.code if own and own.language else None)
     request = request_for(
         experiment, model, lang, data=own and own.name, protocol=protocol, lens=lens,
         dataset=dataset, scoring=scoring, last_layer=last_layer, limit=limit, finetune=finetune,
@@ -99,14 +101,13 @@ def compute(
 def check_data(request: Request, data: Data) -> None:
     """Refuse a file that does not suit the experiment, or is plainly in another language."""
     data.require(request.experiment)
+    setup = _setup(request)
+    if data.language and data.language != setup.language and setup.model == setup.language.model:
+        raise WrongLanguageError(data.name, f"not {setup.language.name}", data.language)
     opening = " ".join(islice(data.sentences().values(), 50))
-    check_script(_setup(request), opening, request.experiment in ("agreement", "splits"))
+    check_script(setup, opening, any_language=request.experiment in ("agreement", "splits"))
 
 
 def _setup(request: Request, device: str | None = None) -> Setup:
-    model = (
-        None
-        if request.model == TRAINED_VOCABULARIES and request.experiment == "splits"
-        else request.model
-    )
-    return Setup.of(model, request.lang, device, request.precision)
+    no_model = (request.experiment, request.model) == ("splits", TRAINED_VOCABULARIES)
+    return Setup.of(None if no_model else request.model, request.lang, device, request.precision)

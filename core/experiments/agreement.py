@@ -25,7 +25,7 @@ from ..sampling import shuffled
 from ..userdata import Data, stimuli
 from .base import Measurement
 
-_CHUNK = 250  # pairs between checkpoints
+_CHUNK = 50, 250  # pairs between checkpoints: more fill the batches, and fewer show progress
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def measure(request: Request, setup: Setup, data: Data | None) -> Measurement:
         f"Scoring {len(pairs):,} items",
         (replace(request, limit=None, data=None), setup.identity(), bool(data)),
         pairs,
-        _CHUNK,
+        int(np.clip(len(pairs) // 6, *_CHUNK)),
         _Outcome,
         partial(_score, request, setup, bool(data)),
     )

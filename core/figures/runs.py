@@ -1,5 +1,7 @@
 """Any run's figures, from its table alone."""
 
+import re
+
 import pandas as pd
 
 from ..results.comparison import Curve
@@ -14,8 +16,13 @@ MOST_LINES = 7  # beyond this, groups are shown at one layer
 
 def describe(curve: Curve) -> str:
     """A curve in a few words."""
-    parts = (curve[column] for column in ("metric", "condition", "readout", "dataset"))
-    return " · ".join(part.replace("_", " ") for part in parts if part not in ("", "all", "task"))
+    parts = (
+        curve["metric"].replace("_", " "),
+        curve["condition"],
+        curve["readout"],
+        curve["dataset"],
+    )
+    return " · ".join(part for part in parts if part not in ("", "all", "task"))
 
 
 def groupings(run: Result, curve: Curve) -> list[str]:
@@ -28,7 +35,10 @@ def grouped(run: Result, curve: Curve, by: str = "") -> pd.DataFrame:
     """The overall rows, or those of each group, with a `label`."""
     rows = select(run.table, **curve)
     rows = rows[rows["group"].str.startswith(f"{by}=") if by else rows["group"] == ""]
-    names = rows["group"].str.removeprefix(f"{by}=") if by else "all items"
+    # With its numbers padded, distance=10 comes after distance=9.
+    padded = rows["group"].astype(object).map(lambda x: re.sub(r"\d+", lambda n: n[0].zfill(12), x))
+    rows = rows.iloc[padded.argsort(kind="stable")]
+    names = rows["group"].str.replace("=", ": ", n=1) if by else "all items"
     return rows.assign(label=names + " (n = " + rows["n"].astype(str) + ")")
 
 

@@ -17,7 +17,7 @@ from ..options import Setup
 T = TypeVar("T")
 
 EXAMPLES = paths.SHIPPED / "examples"
-MAX_CHARACTERS = 10_000
+MAX_CHARACTERS, MAX_WORDS = 10_000, 500
 _shipping: ContextVar[bool] = ContextVar("shipping", default=False)
 
 
@@ -39,12 +39,18 @@ def answer(
     return store.remember(store.key(name, locate(setup.model).revision), kind, compute)
 
 
-def check_size(sentence: str) -> None:
-    if len(sentence) > MAX_CHARACTERS:
-        raise SentenceError(
-            f"{quoted(sentence[:200])} has {len(sentence):,} characters, and the limit is "
-            f"{MAX_CHARACTERS:,}. Give one sentence at a time."
-        )
+def check_size(*sentences: str, most_words: int = MAX_WORDS) -> None:
+    """Refuse at once what would otherwise be refused only after a model has loaded."""
+    for sentence in sentences:
+        if len(sentence) > MAX_CHARACTERS:
+            cause = f"{len(sentence):,} characters, and the limit is {MAX_CHARACTERS:,}"
+        elif (words := len(sentence.split())) > most_words:
+            cause = (
+                f"{words:,} words, and the limit is {most_words}, as most models take 512 pieces"
+            )
+        else:
+            continue
+        raise SentenceError(f"{quoted(sentence[:200])} has {cause}. Give one sentence at a time.")
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from ..errors import SentenceError, quoted
 from ..options import Setup, default_model
 from ..subwords import published
 from ..text.words import normalise, split_words
-from .answers import answer, check_size
+from .answers import MAX_CHARACTERS, answer, check_size
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def pieces(sentence: str, *, model: str | None = None, lang: str = "en") -> Piec
     """Each word's pieces. `model` may also be any tokenizer, or a folder with only a vocab.txt."""
     language = languages.get(lang)
     setup = Setup(published.canonical(str(model or "")) or default_model(language), language)
-    check_size(sentence)
+    check_size(sentence, most_words=MAX_CHARACTERS)  # no model has to read it
     text = normalise(sentence)
     if not (words := split_words(text)):
         raise SentenceError(f"{quoted(sentence)} has no words to cut. Type some text.")

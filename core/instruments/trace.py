@@ -83,7 +83,7 @@ def trace(
     Without a `contrast`, the noun whose opposite number moves the margin most is changed.
     """
     setup = Setup.of(model, lang, device, precision)
-    check_size(sentence + (contrast or ""))
+    check_size(sentence, contrast or "")
     slot = parse_slot(sentence)
     if len(slot.forms) != 2:
         raise SentenceError(

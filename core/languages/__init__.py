@@ -16,7 +16,7 @@ __all__ = [
     "Language",
     "Morpheme",
     "Morphology",
-    "ScriptError",
+    "WrongLanguageError",
     "atlas",
     "check_script",
     "every",
@@ -64,13 +64,10 @@ def every() -> dict[str, Language]:
     }
 
 
-class ScriptError(SentenceError):
-    def __init__(self, text: str, chosen: Language, likely: Language | None) -> None:
+class WrongLanguageError(SentenceError):
+    def __init__(self, text: str, cause: str, likely: Language | None) -> None:
         offer = f"{likely.name} ({likely.code})" if likely else "its own language"
-        super().__init__(
-            f"{quoted(text)} is not in the script of {chosen.name}. Choose {offer}.",
-            f"not in the script of {chosen.name}",
-        )
+        super().__init__(f"{quoted(text)} is {cause}. Choose {offer}.", cause)
         self.likely = likely
 
 
@@ -86,7 +83,8 @@ def check_script(language: Language, text: str) -> None:
     """Refuse a sentence that is plainly not in the language: its numbers would mean nothing."""
     if not in_script(language, text):
         likely = max(known().values(), key=lambda other: _share(other.script, text))
-        raise ScriptError(text, language, likely if _share(likely.script, text) > 0.5 else None)
+        cause = f"not in the script of {language.name}"
+        raise WrongLanguageError(text, cause, likely if _share(likely.script, text) > 0.5 else None)
 
 
 def _share(script: str, text: str) -> float:

@@ -61,7 +61,7 @@ class Result:
             "whole sentences": r.scoring == "sentence",
             "last layer": r.last_layer,
             f"limit {r.limit}": bool(r.limit),
-            f"yours, {self.record.finished[:19].replace('T', ' ')}": not self.shipped,
+            f"yours, {self.record.finished[:19].replace('T', ' ')} UTC": not self.shipped,
         }
         return " · ".join(part for part, holds in parts.items() if part and holds)
 

@@ -101,11 +101,6 @@ def itemise(all_scores: Sequence[Scores]) -> pd.DataFrame:
     return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
 
 
-def layer_values(items: pd.DataFrame) -> NDArray[np.float64]:
-    """The rows of `itemise` as an array again: [item, layer]."""
-    return items.filter(regex=LAYER_COLUMNS).dropna(axis="columns", how="all").to_numpy(np.float64)
-
-
 def select(table: pd.DataFrame, **wanted: object) -> pd.DataFrame:
     """The rows whose columns have these values. A list allows any of its values."""
     keep = np.ones(len(table), dtype=bool)

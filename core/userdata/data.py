@@ -1,6 +1,7 @@
 """What was read from a user's file."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +11,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from .. import languages
 from ..errors import DataError, SentenceError, quoted
+from ..languages import Language
 from ..sampling import item_ids
 from ..text.slots import has_slot, parse_slot
 from ..treebanks.trees import Tree
@@ -37,6 +40,12 @@ class Data:
     @property
     def dataset(self) -> str:
         return PurePath(self.name).stem
+
+    @property
+    def language(self) -> Language | None:
+        """Where the name says so, as UD's do: de_gsd-ud-test.conllu."""
+        named = re.fullmatch(r"([a-z]{2})_\w+-ud-\w+", self.dataset)
+        return languages.every().get(named[1]) if named else None
 
     @cached_property
     def checksum(self) -> str:

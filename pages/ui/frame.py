@@ -165,7 +165,7 @@ def mistakes_shown(key: int = 0) -> Iterator[None]:
             st.button(
                 "Use the default model", f"mend-{key}", on_click=address.put, kwargs={"model": None}
             )
-        elif isinstance(error, languages.ScriptError) and error.likely:
+        elif isinstance(error, languages.WrongLanguageError) and error.likely:
             change = {"lang": error.likely.code, "model": None}
             st.button(
                 f"Switch to {error.likely.name}", f"mend-{key}", on_click=address.put, kwargs=change
