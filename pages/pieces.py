@@ -15,7 +15,7 @@ from pages.ui.reports import pieces as report
 def try_a_sentence() -> None:
     language = pickers.language("pieces", default="he")
     models = vocabularies(language)
-    hint = "Type any text and press Enter. Blue words are whole, and the others are split."
+    hint = "Type any text and press Enter. A bar marks each cut."
     if not (sentence := pickers.sentence(language, "pieces", hint)):
         return
     tables = []

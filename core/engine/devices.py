@@ -18,6 +18,11 @@ from ..errors import LayerwiseError, quoted
 if TYPE_CHECKING:
     import torch
 
+# oneDNN keeps a compiled kernel for each of the last 1,024 shapes, and batches seldom repeat one.
+# That comes to gigabytes over a long run, and compiling again costs next to nothing.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
+
 
 @dataclass(frozen=True)
 class DeviceReport:

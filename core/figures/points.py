@@ -112,7 +112,9 @@ def stacked_shares(rows: pd.DataFrame, title: str) -> Figure:
 def by_size(trained: pd.DataFrame, published: pd.DataFrame, title: str) -> Figure:
     """A share against a vocabulary's entries: size, value, low, high, and a label if published."""
     ticks = {"values": [1000 * 2**power for power in range(9)], "format": "~s"}
-    scale = {"type": "log", "nice": False, "padding": 40}
+    data = pd.concat([trained.assign(label=""), published])
+    scale = {"type": "log", **exact(data["size"].min(), data["size"].max(), 40)}
+    del scale["zero"]  # which a logarithm does not have
     base = {
         "x": number("size", "Entries in the vocabulary", scale=scale, axis=ticks),
         "y": number("value", title, scale=exact(0, 1, 0), axis=_TICKS),
@@ -132,7 +134,6 @@ def by_size(trained: pd.DataFrame, published: pd.DataFrame, title: str) -> Figur
         for group, test in ((ours, "!datum.label"), (theirs, "datum.label"))
         for its in group
     ]
-    data = pd.concat([trained.assign(label=""), published])
     return Figure(
         title, data.reindex(columns=["size", "value", "low", "high", "label"]), layers, 340
     )
