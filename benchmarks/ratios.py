@@ -18,8 +18,8 @@ from core import agreement, run, store, trace
 from core.corpora import hebrew, minimal_pairs, sentences
 from core.corpora.minimal_pairs import Pair
 from core.engine import checkpoints, masking, models
+from core.engine.onednn import Linear
 from core.engine.tracing import Version
-from core.engine.tuned import Linear
 from core.errors import SentenceError
 from core.experiments.agreement import pair_terms
 from core.options import PRECISIONS, Setup
@@ -111,7 +111,15 @@ def measure(scale: float) -> Iterator[Row]:
         baseline = Baseline(setup.model)
         bench = Bench(setup, baseline, OnnxRuntime(setup.model), FillMask(baseline), scale)
         bench.both(partial(agreement, SENTENCES[lang], lang=lang))  # loads the models
-        for workload in (_typed, _forms, _whole_sentences, _probes, _tracing, _fine_tuning):
+        for workload in (
+            _typed,
+            _forms,
+            _whole_sentences,
+            _last_layer,
+            _probes,
+            _tracing,
+            _fine_tuning,
+        ):
             yield from workload(bench)
         peaks += [_share_of_peak(replace(setup, precision=precision)) for precision in PRECISIONS]
     yield from peaks
@@ -177,20 +185,29 @@ def _forms(bench: Bench) -> Iterator[Row]:
         )
 
 
-def _whole_sentences(bench: Bench) -> Iterator[Row]:
+def _plain_pairs(bench: Bench) -> list[Pair]:
     # minicons has its own idea of a word, which for XLM-R takes in the punctuation after it.
     plain = (
-        p for p in _pool(bench)["split"] if all(w.text.isalpha() for w in split_words(p.good)[:-1])
+        p for p in _pool(bench)["split"] if (p.good[:-1] + p.bad[:-1]).replace(" ", "").isalpha()
     )
-    pairs = [replace(p, good=p.good[:-1], bad=p.bad[:-1]) for p in plain][
+    return [replace(p, good=p.good[:-1], bad=p.bad[:-1]) for p in plain][
         : round(SENTENCE_PAIRS * bench.scale)
     ]
+
+
+def _whole_sentences(bench: Bench) -> Iterator[Row]:
+    pairs = _plain_pairs(bench)
     ours, margins = bench.corpus_run(pairs, scoring="sentence")
     baseline, onnx = (
         bench.peer(peer, pairs, margins[0], "sentence") for peer in (bench.baseline, bench.onnx)
     )
     what = f"{2 * len(pairs)} whole sentences"
     yield bench.row(what, ours, baseline, _changed(margins), ONNX_Runtime=onnx)
+
+
+def _last_layer(bench: Bench) -> Iterator[Row]:
+    pairs = _plain_pairs(bench)
+    what = f"{2 * len(pairs)} whole sentences"
     ours, margins = bench.corpus_run(pairs, scoring="sentence", last_layer=True)
     seconds, scores = minicons(bench.baseline, [text for p in pairs for text in (p.good, p.bad)])
     _agree(scores[::2] - scores[1::2], margins[0][:, 0], 1e-2)

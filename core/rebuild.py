@@ -49,8 +49,8 @@ RUNS = [
     *(Request("splits", XLM_R, x.code, dataset=ATLAS) for x in languages.atlas()),
     *(
         Request("agreement", model, lang, dataset="gulordava", lens="fitted", precision=precision)
-        for model, lang in _AGREEMENT
-        for precision in ["exact" if lang in ("en", "ru") else "fast"]
+        for lang, precision in (("en", "exact"), ("ru", "exact"), ("it", "fast"))
+        for model in (_ENGLISH if lang == "en" else _MULTILINGUAL)
     ),
     Request("gender", BERT, "en", lens="fitted"),
     Request("gender", XLM_R, "ru", lens="fitted"),

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from tiny_models import LAYERS, save_tiny
 
 from core import LayerwiseError, agreement, order, run, store
-from core.engine import checkpoints, devices, masking, models, scoring
+from core.engine import checkpoints, devices, masking, models, onednn, scoring
 from core.engine.checkpoints import BERT, BERT_UNCASED, KOREAN_BERT, RUBERT, XLM_R, Checkpoint
 from core.engine.generic import GenericNetwork
 from core.engine.tuned import TunedNetwork
@@ -237,6 +237,17 @@ def test_the_papers_checkpoints_get_the_settings_they_omit(tmp_path, name, text,
     save_tiny(tmp_path, tokenizer={"do_lower_case": True})
     vocabulary = read_vocabulary(Checkpoint(name, tmp_path, ""), 512)
     assert vocabulary.pieces(vocabulary.encode(text).ids[1:-1]) == pieces
+
+
+def test_training_through_onednn_gives_the_plain_gradients(tiny):
+    models_ = [plain.load(tiny())[0] for _ in range(2)]
+    if onednn.is_usable(torch.device("cpu")):
+        onednn.use_in_training(models_[1])
+    ids = torch.arange(10, 34).view(3, 8)
+    for model in models_:
+        model(ids, labels=ids).loss.backward()
+    for theirs, ours in zip(*(model.parameters() for model in models_), strict=True):
+        assert torch.allclose(ours.grad, theirs.grad, atol=1e-5)
 
 
 def test_short_names():

@@ -210,7 +210,7 @@ def test_a_swap_in_any_script_moves_two_words(parts, lang, data):
 @pytest.mark.parametrize(
     ("lang", "text", "swapped"),
     [
-        ("tr", "Işık içeri girdi.", "İçeri ışık girdi."),
+        ("tr", "Çocuklar içeri girdi.", "İçeri çocuklar girdi."),
         ("ka", "5 ბავშვი თამაშობს.", "ბავშვი 5 თამაშობს."),
     ],
 )

@@ -5,6 +5,7 @@ from core import pieces, run, stored_runs
 from core.cli import main
 from core.engine import models
 from core.engine.checkpoints import ALEPHBERT, ALEPHBERT_GIMMEL, MBERT, XLM_R
+from core.results.record import Request
 from core.results.table import select
 from core.subwords import wordpiece
 
@@ -51,9 +52,7 @@ def test_one_piece_shares_of_the_treebank(real, corpora, name, share):
     assert (whole["value"], whole["n"]) == (pytest.approx(share, abs=0.0006), 8827)
     assert table.groupby("metric")["value"].sum().tolist() == pytest.approx([1, 1], abs=1e-5)
     (shipped,) = (
-        r
-        for r in stored_runs("splits")
-        if r.shipped and (r.request.model, r.request.lang) == (name, "he")
+        r for r in stored_runs("splits") if r.shipped and r.request == Request("splits", name, "he")
     )
     assert table.drop(columns="run").equals(shipped.table.drop(columns="run"))
 

@@ -17,6 +17,7 @@ from transformers import PretrainedConfig
 
 from .. import turns
 from .network import Ids, Network, equal_runs
+from .onednn import Linear
 
 _FAMILIES = {"bert", "roberta", "xlm-roberta", "camembert"}
 _HEAD_BLOCK = 512  # logits at a time for each token of a batch, so that they stay in the cache
@@ -26,28 +27,6 @@ _LEVEL_ENTRIES = 2048
 def supports(config: PretrainedConfig) -> bool:
     absolute = getattr(config, "position_embedding_type", "absolute") == "absolute"
     return config.model_type in _FAMILIES and config.hidden_act == "gelu" and absolute
-
-
-class Linear:
-    """x @ weight.T + bias. On x86 the weight is laid out once for oneDNN, at twice the speed."""
-
-    def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
-        self._packed = (
-            weight.device.type == "cpu"
-            and torch.backends.mkldnn.is_available()
-            and torch.backends.cpu.get_cpu_capability().startswith("AVX")
-        )
-        reorder = torch.ops.mkldnn._reorder_linear_weight if self._packed else None
-        self._weight = reorder(weight.contiguous(), 1024) if reorder else weight
-        self._bias = bias
-
-    def __call__(self, x: Tensor, *, gelu: bool = False) -> Tensor:
-        if self._packed:
-            activation, variant = ("gelu", "none") if gelu else ("none", "")
-            fused = torch.ops.mkldnn._linear_pointwise
-            return fused(x, self._weight, self._bias, activation, [], variant)  # type: ignore[no-any-return]
-        y = functional.linear(x, self._weight, self._bias)
-        return functional.gelu(y) if gelu else y
 
 
 def _joined(*layers: nn.Linear) -> Linear:

@@ -32,10 +32,12 @@ def train(
         vectors = views(model, [example.text for example in chunk], ["cls"])["cls"].vectors
         return [its.tobytes() for its in vectors.transpose(0, 1).half().cpu().numpy()]
 
-    device, width = model.network.device, model.network.width
+    device = model.network.device
     read = resumable("Reading sentences", ("cls", identity), examples, 64, bytes, first_tokens)
     vectors = torch.frombuffer(bytearray().join(read), dtype=torch.half)
-    vectors = vectors.view(len(examples), -1, width).to(device)  # [example, layer, hidden]
+    vectors = vectors.view(len(examples), model.network.depth + 1, -1).to(
+        device
+    )  # [example, layer, hidden]
     swapped = torch.tensor([float(example.pair != INTACT) for example in examples], device=device)
 
     generator = torch.Generator().manual_seed(SEED)

@@ -67,7 +67,7 @@ TASKS = (
         "comments",
         lambda _: TokenLabels(("positive", "negative", "neutral")),
         {"sentiment_accuracy": metrics.accuracy},
-        epochs=2,
+        epochs=1,
     ),
 )
 TYPED = ("morphology", "token-ner")  # what a typed sentence is analysed with

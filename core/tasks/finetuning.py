@@ -11,6 +11,7 @@ from transformers import AutoModel
 
 from .. import store, training_state, turns
 from ..corpora.hebrew import Token
+from ..engine import onednn
 from ..progress import Meter, chunks
 from ..sampling import SEED, shuffled
 from ..schedule import pace
@@ -22,6 +23,7 @@ from .labels import Labels, Sentence
 BATCH = 24
 LEARNING_RATE = 1e-4
 HEAD_LEARNING_RATE = 2e-3
+_PIECES_AT_ONCE = 2048
 _POOL = 40 * BATCH  # sentences are sorted by length within pools of this many, to spare padding
 
 
@@ -37,6 +39,8 @@ class Tagger(nn.Module):
         self.head = nn.Linear(self.encoder.config.hidden_size, sum(labels.sizes))
         self.labels, self._dtype = labels, dtype
         self.to(device)
+        if dtype == torch.float32 and onednn.is_usable(device):
+            onednn.use_in_training(self.encoder)
 
     def forward(self, inputs: Sequence[Input]) -> Tensor:
         """[token, label]."""
@@ -136,11 +140,16 @@ def step(
     sentences: Sequence[Sentence],
     inputs: Sequence[Input],
 ) -> None:
-    labels, scores = tagger.labels, tagger(inputs)
-    open_labels, truth = (
-        x(labels, sentences).to(scores.device) for x in (heads.allowed, heads.targets)
-    )
-    heads.loss(labels, scores, open_labels, truth).backward()
+    labels, tokens = tagger.labels, sum(map(len, sentences))
+    # A batch of long comments would take ten gigabytes at once, so it goes through in parts.
+    on_gpu = tagger.head.weight.is_cuda
+    size = max(_PIECES_AT_ONCE * (4 if on_gpu else 1) // max(len(one.ids) for one in inputs), 1)
+    for part, its in zip(chunks(sentences, size), chunks(inputs, size), strict=True):
+        scores = tagger(its)
+        open_labels, truth = (
+            x(labels, part).to(scores.device) for x in (heads.allowed, heads.targets)
+        )
+        (heads.loss(labels, scores, open_labels, truth) * len(truth) / tokens).backward()
     nn.utils.clip_grad_norm_(optimisers[0].param_groups[0]["params"], 1.0, foreach=True)
     for optimiser in optimisers:
         optimiser.step()
