@@ -40,7 +40,7 @@ def use_in_training(model: nn.Module) -> None:
 
 class _TrainedLinear(nn.Linear):
     def forward(self, x: Tensor) -> Tensor:
-        y = _Product.apply(x.flatten(0, -2), self.weight, self.bias)
+        y = _Product.apply(x.flatten(0, -2), self.weight, self.bias)  # type: ignore[no-untyped-call]
         return y.unflatten(0, x.shape[:-1])  # type: ignore[no-any-return]
 
 
