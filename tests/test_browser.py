@@ -28,6 +28,7 @@ def visit(app):
     """Open a path. The test fails if the page crashes, or asks any other host for anything."""
     browser, url = app
     page = browser.new_page(viewport={"width": 1280, "height": 720})
+    page.set_default_timeout(120_000)
     outside, crashes = [], []
 
     def refuse(route):

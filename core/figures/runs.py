@@ -27,8 +27,14 @@ def describe(curve: Curve) -> str:
 
 def groupings(run: Result, curve: Curve) -> list[str]:
     """What the curve is broken down by, the user's own columns first."""
-    names = select(run.table, **curve)["group"].str.partition("=")[0].unique()
-    return sorted(filter(None, names), key=lambda name: name.removesuffix("_yours") not in run.rows)
+    groups = select(run.table, **curve)["group"].unique()
+    # By the columns' own names where they are known, since a user's may hold an equals sign.
+    columns = [its for name in run.rows for its in (f"{name}_yours", str(name))]
+    names = (
+        next((name for name in columns if group.startswith(f"{name}=")), group.partition("=")[0])
+        for group in groups
+    )
+    return sorted(filter(None, dict.fromkeys(names)), key=lambda name: name not in columns)
 
 
 def grouped(run: Result, curve: Curve, by: str = "") -> pd.DataFrame:
@@ -38,7 +44,7 @@ def grouped(run: Result, curve: Curve, by: str = "") -> pd.DataFrame:
     # With its numbers padded, distance=10 comes after distance=9.
     padded = rows["group"].astype(object).map(lambda x: re.sub(r"\d+", lambda n: n[0].zfill(12), x))
     rows = rows.iloc[padded.argsort(kind="stable")]
-    names = rows["group"].str.replace("=", ": ", n=1) if by else "all items"
+    names = f"{by}: " + rows["group"].str.removeprefix(f"{by}=") if by else "all items"
     return rows.assign(label=names + " (n = " + rows["n"].astype(str) + ")")
 
 
