@@ -5,7 +5,7 @@ import threading
 from contextvars import copy_context
 from dataclasses import dataclass, field
 
-from . import access, experiments, progress, turns
+from . import access, experiments, progress, turns, warming
 from .errors import LayerwiseError
 from .results.record import Request
 from .results.result import Result
@@ -47,6 +47,7 @@ class Job:
             try:
                 with progress.reporting(self._report), turns.background(self._stop_if_asked):
                     self._report(progress.Update("Starting", 0, None))
+                    warming.import_engine()
                     self.result = experiments.carry_out(self.request, self.data)
             finally:
                 _one_at_a_time.release()

@@ -103,11 +103,13 @@ def test_mistakes_lose_nothing(corpus, tmp_path, capsys):
     assert [file.name for file in tmp_path.iterdir()] == ["model.safetensors"]
     (tmp_path / "one.txt").write_text("Only one sentence.")
     (tmp_path / "old.txt").write_bytes("שלום\nעולם".encode("cp1255"))
+    assert list(text.lines([tmp_path / "old.txt"])) == ["שלום", "עולם", ""]
+    (tmp_path / "mixed.txt").write_bytes("שלום\nעולם\ncaf".encode() + b"\xe9")
     for name, cause in {
         "one.txt": "no two sentences",
-        "old.txt": "not UTF-8",
+        "mixed.txt": "not text in one encoding",
         "gone.txt": "No such file",
     }.items():
         with pytest.raises(LayerwiseError, match=cause):
-            pretrain([tmp_path / name], tmp_path / Path(name).stem, **TINY)
+            pretrain([tmp_path / name], tmp_path / Path(name).stem, **TINY, steps=1)
     assert len(pretrain([corpus], tmp_path / "one", **TINY, steps=1, device="cpu")) == 1

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import msgspec
 
-from .. import paths, store
+from .. import paths, store, warming
 from ..engine import checkpoints
 from ..engine.checkpoints import Checkpoint
 from ..errors import SentenceError, quoted
@@ -36,7 +36,12 @@ def answer(
     if not store.is_fresh():
         with suppress(OSError, msgspec.DecodeError):
             return msgspec.json.decode(file.read_bytes(), type=kind)
-    return store.remember(store.key(name, locate(setup.model).revision), kind, compute)
+
+    def computed() -> T:
+        warming.import_engine()
+        return compute()
+
+    return store.remember(store.key(name, locate(setup.model).revision), kind, computed)
 
 
 def check_size(*sentences: str, most_words: int = MAX_WORDS) -> None:
