@@ -24,7 +24,7 @@ def measure(request: Request, setup: Setup, data: Data | None) -> Measurement:
     for condition in ("words",) if data and data.trees else phrases.conditions(language):
         splits = _splits(request, setup, data, condition)
         result.skipped |= {f"{name} ({condition})": n for name, n in splits.skipped.items()}
-        result.left_out |= probing.begin(splits).left_out
+        result.left_out |= splits.reasons
         swap = traceless(language, splits.texts if data else ())
         if request.protocol == "paper":
             probing.repeat_the_paper(result, setup, condition, splits, _as_they_are, PAPER_EXAMPLES)

@@ -59,11 +59,6 @@ class Outcome:
         ]
 
 
-def begin(splits: Splits) -> Measurement:
-    left_out = {id_: why for its in splits.left_out.values() for id_, why in its.items()}
-    return Measurement(skipped=splits.skipped, left_out=left_out)
-
-
 def no_groups(_id: str, _versions: Versions) -> Mapping[str, str]:
     return {}
 

@@ -25,7 +25,7 @@ _STOPS = {".", "?", "!"}
 def measure(request: Request, setup: Setup, data: Data | None) -> Measurement:
     language = setup.language
     splits = _splits(request, setup, data)
-    result = probing.begin(splits)
+    result = Measurement(skipped=splits.skipped, left_out=splits.reasons)
     if request.protocol == "paper":
         probing.repeat_the_paper(result, setup, "task", splits, as_tokens, PAPER_EXAMPLES, _moved)
         # The same swaps with probes that are trained in full, to see all that layer 1 gives away.

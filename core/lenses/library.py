@@ -1,15 +1,13 @@
 """A model's lens: the shipped one, or one fitted on first use."""
 
-import threading
 from collections.abc import Sequence
 from functools import lru_cache
 
 import msgspec
 import safetensors.numpy
 import torch
-from cachetools import LRUCache
 
-from .. import languages, store, turns
+from .. import first_use, languages, store
 from ..corpora import files, sentences
 from ..corpora.sentences import Sentence
 from ..engine import scoring
@@ -25,8 +23,6 @@ _MULTILINGUAL_POSITIONS = 30_000
 # None of these is a treebank, which is where agreement tests come from.
 _CORPORA = ("ntrex", "flores", "tatoeba", "wmt")
 _MOST = 2000  # sentences of any one
-_held: LRUCache[object, Lens] = LRUCache(4)
-_fitting = threading.Lock()  # a class that asks at once fits one lens, not thirty
 
 
 def readout(setup: Setup, name: str) -> scoring.Readout:
@@ -40,16 +36,11 @@ def lens(setup: Setup) -> Lens:
     # A language with no text of its own takes all the others'.
     own = [setup.language] if setup.language.code3 else languages.atlas()
     key = store.key("lens", setup.identity(), [language.code for language in own], POSITIONS)
-    # Held in memory too: a run asks for each chunk, also where the store is unread or unwritable.
-    held = key, setup.load().network.device
-    if held not in _held:
-        with _fitting, turns.background():
-            if held not in _held:
-                if (arrays := store.read_arrays(key)) is None:
-                    arrays = _to_arrays(fitting.fit(setup.load(), _text(own), POSITIONS).lens)
-                    store.write_arrays(key, arrays)
-                _held[held] = _from_arrays(arrays, held[1])
-    return _held[held]
+
+    def fit() -> store.Arrays:
+        return _to_arrays(fitting.fit(setup.load(), _text(own), POSITIONS).lens)
+
+    return Lens(**first_use.fitted(key, fit, setup.load().network.device))
 
 
 def ship(model: str, device: str | None = None) -> None:
@@ -81,12 +72,9 @@ def _text(chosen: Sequence[Language]) -> list[Sentence]:
 
 @lru_cache(maxsize=2)
 def _shipped(model: str, device: torch.device) -> Lens:
-    return _from_arrays(safetensors.numpy.load_file(shipped.file(model, "safetensors")), device)
+    arrays = safetensors.numpy.load_file(shipped.file(model, "safetensors"))
+    return Lens(**first_use.as_tensors(arrays, device))
 
 
 def _to_arrays(lens: Lens) -> store.Arrays:
     return {"weight": lens.weight.half().cpu().numpy(), "bias": lens.bias.cpu().numpy()}
-
-
-def _from_arrays(arrays: store.Arrays, device: torch.device) -> Lens:
-    return Lens(*(torch.tensor(arrays[x], device=device).float() for x in ("weight", "bias")))

@@ -45,6 +45,11 @@ class Splits:
         return {name: Counter(reasons.values()) for name, reasons in self.left_out.items()}
 
     @property
+    def reasons(self) -> dict[str, str]:
+        """Why each skipped sentence was, whatever its split."""
+        return {id_: why for its in self.left_out.values() for id_, why in its.items()}
+
+    @property
     def texts(self) -> list[str]:
         parts = (self.train, self.dev, *self.tests.values())
         return [source.text for part in parts for source in part]

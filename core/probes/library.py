@@ -1,14 +1,14 @@
 """The `pair` probe for a typed sentence: a shipped one, the user's, or one trained on first use."""
 
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import torch
 from numpy.typing import NDArray
 
-from .. import store, turns
+from .. import first_use, store
 from ..options import Setup
 from ..results import storage
 from . import training
@@ -18,7 +18,6 @@ from .phrase_data import phrase_splits
 from .views import views
 
 FIRST_USE_SENTENCES = 4000
-_training = threading.Lock()  # a class that asks at once trains one probe, not thirty
 
 
 @dataclass(frozen=True)
@@ -36,13 +35,13 @@ def pair_probe(setup: Setup, experiment: str, condition: str) -> PairProbe:
     device = setup.load().network.device
     run = storage.with_probes(experiment, setup.model, setup.language)
     if run and run.record.revision == setup.identity()[1]:
-        arrays = run.read_weights()
+        tensors = first_use.as_tensors(run.read_weights(), device)
     else:
-        arrays = _first_use(setup, experiment, condition)
-    weight, bias = (
-        torch.tensor(arrays[f"{condition}.{x}"], device=device).float() for x in ("weight", "bias")
-    )
-    return PairProbe(Probe(weight, bias), arrays[f"{condition}.accuracy"].tolist())
+        data = setup.language.code, experiment, condition, FIRST_USE_SENTENCES
+        key = store.key("pair probe", setup.identity(), data)
+        tensors = first_use.fitted(key, partial(_train, setup, experiment, condition), device)
+    weight, bias, accuracy = (tensors[f"{condition}.{x}"] for x in ("weight", "bias", "accuracy"))
+    return PairProbe(Probe(weight, bias), accuracy.tolist())
 
 
 def to_arrays(condition: str, trained: training.Trained) -> dict[str, NDArray[Any]]:
@@ -53,26 +52,14 @@ def to_arrays(condition: str, trained: training.Trained) -> dict[str, NDArray[An
     return {f"{condition}.{name}": part.contiguous().cpu().numpy() for name, part in parts.items()}
 
 
-def _first_use(setup: Setup, experiment: str, condition: str) -> store.Arrays:
+def _train(setup: Setup, experiment: str, condition: str) -> store.Arrays:
     language, model = setup.language, setup.load()
-    key = store.key("pair probe", setup.identity(), language.code, experiment, condition)
-    if arrays := store.read_arrays(key):
-        return arrays
-    with _training, turns.background():
-        if arrays := store.read_arrays(key):
-            return arrays
-        if experiment == "word-order":
-            splits = order_splits(language, model.vocabulary, limit=FIRST_USE_SENTENCES)
-        else:
-            splits = phrase_splits(language, model.vocabulary, condition, limit=FIRST_USE_SENTENCES)
-        trained = training.train(
-            model,
-            splits.train,
-            splits.dev,
-            swap_for(language, splits),
-            ["pair"],
-            identity=setup.identity(),
-        )
-        arrays = to_arrays(condition, trained)
-        store.write_arrays(key, arrays)
-        return arrays
+    if experiment == "word-order":
+        splits = order_splits(language, model.vocabulary, limit=FIRST_USE_SENTENCES)
+    else:
+        splits = phrase_splits(language, model.vocabulary, condition, limit=FIRST_USE_SENTENCES)
+    swap = swap_for(language, splits)
+    trained = training.train(
+        model, splits.train, splits.dev, swap, ["pair"], identity=setup.identity()
+    )
+    return to_arrays(condition, trained)
