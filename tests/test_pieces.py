@@ -1,7 +1,7 @@
 import pytest
 from transformers import AutoTokenizer
 
-from core import pieces, run, stored_runs
+from core import LayerwiseError, pieces, run, stored_runs
 from core.cli import main
 from core.engine import models
 from core.engine.checkpoints import ALEPHBERT, ALEPHBERT_GIMMEL, MBERT, XLM_R
@@ -40,6 +40,26 @@ def test_a_bare_vocabulary_keeps_what_it_has_entries_for(tmp_path, capsys, entri
     assert (answer.table["pieces"].tolist(), answer.cuts.vocabulary_size) == (expected, len(lines))
     assert main(["pieces", "дом", "--model", str(tmp_path), "--format", "csv"]) == 0
     assert capsys.readouterr().out.startswith("sentence,word,count,pieces,model\nдом,дом,1,[UNK],")
+
+
+def test_a_vocabulary_is_read_as_an_editor_leaves_it(tmp_path):
+    file = tmp_path / "vocab.txt"
+    file.write_text(" \n".join([*wordpiece.SPECIAL_TOKENS, "cat", "##s", "", ""]))
+    answer = pieces("cats", model=str(tmp_path))
+    assert (answer.table["pieces"].item(), answer.cuts.vocabulary_size) == ("cat ##s", 7)
+    file.write_text("<unk>\t0\ncat\t-3.2\n")
+    with pytest.raises(LayerwiseError, match=r"no line that is just \[UNK\]"):
+        pieces("cats", model=str(tmp_path))
+
+
+def test_a_word_that_cannot_be_spelt_is_not_whole(tmp_path):
+    (folder := tmp_path / "model").mkdir()
+    (folder / "vocab.txt").write_text("\n".join([*wordpiece.SPECIAL_TOKENS, "cat", "##s"]))
+    (text := tmp_path / "text.txt").write_text("cat cats 고양이 개", encoding="utf-8")
+    result = run("splits", model=str(folder), lang="en", data=text)
+    shares = dict(result.table[["condition", "value"]].values)
+    assert shares == {"1": 0.25, "2": 0.25, "3+": 0, "unknown": 0.5}
+    assert result.record.facts["pieces per word"] == 1.5
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,12 @@ from core import LayerwiseError, analyse, progress, run, store, stored_runs
 from core.corpora import hebrew
 from core.corpora.hebrew import Segment, Token
 from core.engine.checkpoints import MBERT, XLM_R, label
+from core.engine.vocabulary import Vocabulary
 from core.results.analysis import at_best_layer
-from core.results.table import select
-from core.tasks import metrics
+from core.results.table import Scores, select
+from core.subwords import wordpiece
+from core.tasks import heads, metrics
+from core.tasks.breakdown import task_scores
 from core.tasks.catalogue import TASKS
 from core.tasks.labels import SegmentLabels
 from core.tasks.mentions import LABELS, Mention, best_labels, mentions
@@ -97,6 +100,22 @@ def test_the_treebank_joins_nemo_and_every_word_has_a_rule(corpora):
     assert multi == [
         "^".join(s.entity for s in t.segments) for sentence in treebank["test"] for t in sentence
     ]
+
+
+def test_a_mention_that_cannot_be_spelt_is_neither_whole_nor_split():
+    vocabulary = Vocabulary(wordpiece.train(["Ann Ann"], 100))
+    labelled = {"Ann": "S-PER", "Annn": "S-PER", "지수": "S-PER"}
+    gold = [Token(word, label=label) for word, label in labelled.items()]
+    guess = [*gold[:2], Token("지수")]
+    scores = task_scores(
+        next(task for task in TASKS if task.name == "token-ner"),
+        {"train": [], "test": [gold]},
+        [heads.encode(vocabulary, gold).pieces],
+        [[guess]],
+        Scores("", "", "", "", ["0"], [], np.empty(0)),
+    )
+    found = {its.condition: its.values.item() for its in scores if its.condition != "all"}
+    assert found == {"whole": 1, "split": 1, "unknown": 0}
 
 
 def test_frozen_heads_learn_more_than_nothing(corpora, tiny, home):

@@ -113,6 +113,8 @@ def read_vocabulary(checkpoint: Checkpoint, max_length: int | None = None) -> Vo
         else:
             loaded = AutoTokenizer.from_pretrained(folder, trust_remote_code=False, **settings)
         vocabulary = Vocabulary(loaded, max_length)
+    except ModelError:
+        raise
     except Exception as error:  # each tokenizer class fails in its own way
         raise ModelError(
             f"Model {quoted(name)} has no tokenizer that gives character offsets "
@@ -125,8 +127,14 @@ def read_vocabulary(checkpoint: Checkpoint, max_length: int | None = None) -> Vo
 
 def _from_entries_alone(file: Path, settings: dict[str, bool]) -> Any:
     """With no settings to go by, a vocabulary keeps what it has entries for: capitals, accents."""
-    # Not splitlines(): some entries hold characters that it would break at.
-    entries = file.read_text(encoding="utf-8-sig").removesuffix("\n").split("\n")
+    # Not splitlines() or a bare strip(): some entries hold characters that they take for spaces.
+    lines = file.read_text(encoding="utf-8-sig").rstrip(" \t\n").split("\n")
+    entries = [line.strip(" \t") for line in lines]  # an empty one stays, since lines are ids
+    if "[UNK]" not in entries:
+        raise ModelError(
+            f"{quoted(file)} has no line that is just [UNK], so it is not a WordPiece vocabulary. "
+            "Put one entry on each line, or put the tokenizer.json beside it."
+        )
     letters = "".join(entry for entry in entries if not entry.startswith("["))
     options: dict[str, Any] = {
         "do_lower_case": letters == letters.lower(),

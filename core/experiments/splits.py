@@ -18,6 +18,7 @@ from ..results.record import ATLAS, TRAINED_VOCABULARIES, Request
 from ..results.table import WORD, Scores
 from ..sampling import draw
 from ..subwords import published, wordpiece
+from ..subwords.counts import CLASSES, UNKNOWN, UNSPELT, class_of, piece_counts
 from ..tasks.mentions import mentions
 from ..text.words import Span, lexical_words, spaced, split_words
 from ..treebanks import trees
@@ -44,7 +45,8 @@ def measure(request: Request, setup: Setup, data: Data | None) -> Measurement:
     counts = _piece_counts(vocabulary, words)
     result.scores = _shares(dataset, "share", counts, len(left_out), data)
     result.facts["entries"] = vocabulary.size
-    result.facts["pieces per word"] = round(float(np.mean([*chain(*counts.values())] or [0])), 4)
+    spelt = [count for count in chain(*counts.values()) if count != UNSPELT]
+    result.facts["pieces per word"] = round(float(np.mean(spelt or [0])), 4)
     if language.script:
         own = regex.compile(rf"\p{{{language.script}}}")
         result.facts["entries in the script"] = sum(
@@ -86,22 +88,22 @@ def _shares(
     """From the piece counts in each sentence, which is the independent unit."""
     ids = [f"{sentence}{WORD}{i}" for sentence, its in counts.items() for i in range(len(its))]
     units = [sentence for sentence, its in counts.items() for _ in its]
-    flat = np.array([*chain(*counts.values())]).reshape(-1, 1).clip(1, 3)
+    classes = np.array([*map(class_of, chain(*counts.values()))]).reshape(-1, 1)
     groups = {}
     if data:
         labels = {id_: data.labels(index) for index, id_ in enumerate(data.ids)}
         groups = {name: [labels[sentence][name] for sentence in units] for name in data.groups}
         units = [data.units[sentence] for sentence in units]
-    about = Scores(dataset, "", "", metric, ids, units, flat, skipped, groups, first_layer=None)
+    about = Scores(dataset, "", "", metric, ids, units, np.empty(0), skipped, groups)
     return [
-        replace(about, condition=condition, values=(flat == count).astype(float))
-        for count, condition in enumerate(("1", "2", "3+"), 1)
-        if ids
+        replace(about, condition=name, values=(classes == name).astype(float), first_layer=None)
+        for name in CLASSES
+        if ids and (name != UNKNOWN or UNKNOWN in classes)
     ]
 
 
 def _piece_counts(vocabulary: Vocabulary, words: Words) -> dict[str, list[int]]:
-    return {id_: list(map(len, vocabulary.encode(*its).spans)) for id_, its in words.items()}
+    return {id_: piece_counts(vocabulary, vocabulary.encode(*its)) for id_, its in words.items()}
 
 
 def _mention_shares(vocabulary: Vocabulary, limit: int | None) -> list[Scores]:
@@ -109,8 +111,8 @@ def _mention_shares(vocabulary: Vocabulary, limit: int | None) -> list[Scores]:
     counts = {}
     for number, sentence in enumerate(hebrew.entities("test")[:limit]):
         tokens, labels = zip(*sentence, strict=True)
-        spans = vocabulary.encode(*spaced(tokens)).spans
-        counts[str(number)] = [max(map(len, spans[m.start : m.stop])) for m in mentions(labels)]
+        its = piece_counts(vocabulary, vocabulary.encode(*spaced(tokens)))
+        counts[str(number)] = [max(its[m.start : m.stop]) for m in mentions(labels)]
     return _shares("htb", "mention_share", counts)
 
 

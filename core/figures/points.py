@@ -102,9 +102,11 @@ def stacked_shares(rows: pd.DataFrame, title: str) -> Figure:
         layer("text", base | shares, color=INK, fontSize=13)
         | {"transform": [{"filter": "datum.value > 0.06"}]},
     ]
-    names = ("from the left: 1 piece", "2 pieces", "3 or more")
+    names = ("from the left: 1 piece", "2 pieces", "3 or more", "cannot be spelt")
     legend = [
-        Key(text, colour, "■") for text, colour in zip(names, PIECE_COLOURS.values(), strict=True)
+        Key(text, colour, "■")
+        for text, (condition, colour) in zip(names, PIECE_COLOURS.items(), strict=True)
+        if condition in rows["condition"].to_numpy()
     ]
     return Figure(title, rows, layers, 70 + 36 * rows["label"].nunique(), legend)
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..results.table import Scores
+from ..subwords.counts import UNSPELT, class_of
 from . import metrics
 from .catalogue import Splits, Task
 from .labels import Sentence
@@ -74,9 +75,9 @@ def by_sentence(scores: Scores) -> Scores:
 def _condition(metric: metrics.Metric, pieces: int) -> str:
     if metric is metrics.accuracy:
         return ""
-    if metric is metrics.nemo:
+    if metric is metrics.nemo and pieces != UNSPELT:
         return "split" if pieces > 1 else "whole"
-    return "3+" if pieces > 2 else str(max(pieces, 1))
+    return class_of(pieces)
 
 
 def _band(count: int) -> str:

@@ -11,6 +11,7 @@ from torch.nn import functional
 
 from ..corpora.hebrew import Token
 from ..engine.vocabulary import Vocabulary
+from ..subwords.counts import piece_counts
 from ..text.words import lexical_words, spaced
 from . import metrics
 from .catalogue import Task
@@ -34,8 +35,8 @@ def encode(vocabulary: Vocabulary, sentence: Sentence) -> Input:
     ]
     # The space that sets punctuation apart can be a piece, but that is no split word.
     pieces = [
-        len(span) if lexical_words(token.text) else 1
-        for token, span in zip(sentence, encoded.spans, strict=True)
+        count if lexical_words(token.text) else 1
+        for token, count in zip(sentence, piece_counts(vocabulary, encoded), strict=True)
     ]
     return Input(encoded.ids, read, pieces)
 

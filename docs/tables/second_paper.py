@@ -39,7 +39,7 @@ def tables_3_and_4() -> Iterator[Row]:
     for model, rows in select(published(), experiment="tasks").groupby("model", sort=False):
         values = rows.set_index("metric")["value"]
         yield {
-            "": f"*Paper: {label(str(model))}, fine-tuned*",
+            "": f"*Paper: {label(str(model)).removeprefix('dicta-il/')}, fine-tuned*",
             **{m: values.get(m, "") for m in metrics},
         }
 

@@ -10,6 +10,7 @@ from core.results.published import HEBREW_MODELS
 from core.results.record import TRAINED_VOCABULARIES
 from core.results.result import Result
 from core.results.table import select
+from core.subwords.counts import UNKNOWN
 
 from .. import charts, pickers, text
 from . import common
@@ -31,6 +32,11 @@ def results() -> None:
         common.table("vocabularies", vocabularies(models, lang))
     if trained:
         sizes(max(trained, key=lambda run: run.request.limit is None), models)
+    if any(UNKNOWN in run.table["condition"].to_numpy() for run in own):
+        st.caption(
+            "A word with a letter that the vocabulary lacks cannot be spelt. It is not whole, so "
+            "it counts among the split words."
+        )
     common.provenance("splits", own)
     launcher(
         "splits",

@@ -11,6 +11,7 @@ from core.results.analysis import at_best_layer
 from core.results.published import published
 from core.results.result import Result
 from core.results.table import select
+from core.subwords.counts import UNKNOWN
 from core.tasks.breakdown import FREQUENT
 
 from .. import charts, pickers, text
@@ -28,7 +29,11 @@ METRICS = {
     "segment_ner_f1": "Entities on gold segments",
     "sentiment_accuracy": "Sentiment",
 }
-_PIECES = {"1": "1 piece", "2": "2 pieces", "3+": "3+ pieces", "whole": "whole", "split": "split"}
+_PIECES = {
+    "1": "1 piece", "2": "2 pieces", "3+": "3+ pieces", "whole": "whole", "split": "split",
+    UNKNOWN: "cannot be spelt",
+}  # fmt: skip
+_LEAST_TO_STATE = 20  # words or mentions: a sentence shows no interval, as the chart does
 _BANDS = {
     "": "All",
     "frequency=frequent": f"Seen {FREQUENT}+ times",
@@ -81,18 +86,7 @@ def by_pieces(run: Result, metric: str) -> None:
         list(_PIECES).index
     )
     table = table.iloc[order.argsort()]
-    templates = {
-        "": "{} on whole words and {} on the most split",
-        "frequency=unseen": "among those never seen in training, {} and {}",
-    }
-    parts = {template: select(table, group=group) for group, template in templates.items()}
-    both = {
-        t: p for t, p in parts.items() if len(p) > 1 and p["condition"].iloc[0] in ("1", "whole")
-    }
-    values = [f"{part['value'].iloc[end]:.1%}" for part in both.values() for end in (0, -1)]
-    text.finding(
-        "{}: " + ("; ".join(both) or "it has no whole words to compare") + ".", run.title, *values
-    )
+    cost_of_splitting(run, table, "mentions" if "ner" in metric else "words")
     labels = (
         table["group"].map(_BANDS)
         + ": "
@@ -105,6 +99,23 @@ def by_pieces(run: Result, metric: str) -> None:
         intervals(table.assign(label=labels), f"F1 at layer {table['layer'].iloc[0]}", chance=None)
     )
     common.counts(f"tasks-pieces-{run.name}", table, [], [run])
+
+
+def cost_of_splitting(run: Result, table: pd.DataFrame, things: str) -> None:
+    """Whole against most split, overall and among unseen words, wherever there are enough."""
+    split = "split ones" if things == "mentions" else "the most split"
+    templates = {
+        "": f"{{}} on whole {things} and {{}} on {split}",
+        "frequency=unseen": "among those never seen in training, {} and {}",
+    }
+    enough = table[(table["condition"] != UNKNOWN) & (table["n"] >= _LEAST_TO_STATE)]
+    parts = {template: select(enough, group=group) for group, template in templates.items()}
+    both = {
+        t: p for t, p in parts.items() if len(p) > 1 and p["condition"].iloc[0] in ("1", "whole")
+    }
+    values = [f"{part['value'].iloc[end]:.1%}" for part in both.values() for end in (0, -1)]
+    said = "; ".join(both) or f"too few whole or split {things} to compare"
+    text.finding(f"{{}}: {said}.", run.title, *values)
 
 
 def beside_the_paper(runs: list[Result]) -> None:
