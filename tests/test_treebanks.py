@@ -85,6 +85,26 @@ def test_real_treebanks_give_a_lexicon(corpora, lang, masculine, feminine):
     assert words.gendered(masculine).counterparts == (feminine,)
 
 
+@pytest.mark.parametrize(
+    ("lang", "words"), [("de", "gute deutschen nationaler historischer"), ("cs", "dobré")]
+)
+def test_an_ending_of_both_genders_gives_a_word_neither(corpora, lang, words):
+    assert not any(map(library.morphology(languages.get(lang)).gendered, words.split()))
+
+
+def test_a_counterpart_keeps_its_number(corpora):
+    words = library.morphology(languages.get("cs"))
+    assert [words.gendered(word).counterparts for word in ("byl", "byli")] == [("byla",), ()]
+
+
+def test_a_wrong_form_is_wrong_in_number_alone(corpora):
+    hindi = {pair.slot.forms for pair in minimal_pairs.read("ud", languages.get("hi"))}
+    assert {wrong for right, wrong in hindi if right == "थी"} == {"थीं"}
+    french = " ".join(pair.bad for pair in minimal_pairs.read("ud", languages.get("fr")))
+    assert " sont " in french
+    assert not any(x in french for x in ("'sont", "’sont", " se est", " ne est"))
+
+
 def test_the_built_in_test_is_offered_just_where_it_has_items(corpora):
     for language in languages.known().values():
         if parsed := trees.read(pud_pattern(language)):

@@ -4,7 +4,7 @@ import csv
 import hashlib
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from fnmatch import fnmatchcase
@@ -54,13 +54,18 @@ def recording() -> Iterator[dict[str, str]]:
         _checksums.reset(token)
 
 
+def record(names: Iterable[str]) -> None:
+    """Count these files as read, as where what was made of them comes from a cache."""
+    if (checksums := _checksums.get()) is not None:
+        checksums |= {name: manifest()[name].sha256 for name in names}
+
+
 def locate(name: str) -> Path:
     """The file on disk, once its checksum is known to be right."""
     pin = manifest()[name]
     mirror = os.environ.get("LAYERWISE_CORPORA")
     path = _from_mirror(name, pin, mirror) if mirror else _download(name, pin)
-    if (checksums := _checksums.get()) is not None:
-        checksums[name] = pin.sha256
+    record([name])
     return path
 
 

@@ -1,10 +1,12 @@
 """Gender in a typed sentence: each layer's likeliest masculine and feminine completion."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import pandas as pd
 
-from ..errors import SentenceError, quoted
+from ..errors import CorpusError, SentenceError, quoted
 from ..languages import Language, Morphology
 from ..options import LENSES, PROTOCOLS, Setup, check_choice
 from ..text.slots import BLANK_SYNTAX, Slot, parse_slot
@@ -83,20 +85,27 @@ def gender(
     check_script(setup, str(slot), any_language=bool(slot.forms))
     checked_slot(sentence, slot, language, language.morphology)  # before anything downloads
 
-    def compute() -> Completions:
-        words = (library.morphology_to_hand if slot.forms else library.morphology)(language)
-        ordered = checked_slot(sentence, slot, language, words)
-        (layers,) = complete(setup, words, [ordered], protocol, lens)
-        word = layers[-1][0].word if layers[-1] else "…"
-        read = seen(setup.load().vocabulary, slot.filled(word)[0])
-        return Completions(layers, read, is_assumed(slot, words))
+    def answered(morphology: Callable[[], Morphology], treebanks: list[str] | None) -> Completions:
+        def compute() -> Completions:
+            ordered = checked_slot(sentence, slot, language, words := morphology())
+            (layers,) = complete(setup, words, [ordered], protocol, lens)
+            word = layers[-1][0].word if layers[-1] else "…"
+            read = seen(setup.load().vocabulary, slot.filled(word)[0])
+            return Completions(layers, read, is_assumed(ordered, words))
 
-    question = slot, protocol, lens, library.own_treebanks(language)
-    return Gender(sentence, setup.model, answer(Completions, setup, question, compute))
+        return answer(Completions, setup, (slot, protocol, lens, treebanks), compute)
+
+    try:
+        found = answered(partial(library.morphology, language), library.own_treebanks(language))
+    except CorpusError:
+        if not slot.forms:
+            raise
+        found = answered(lambda: language.morphology, None)  # listed forms can do without them
+    return Gender(sentence, setup.model, found)
 
 
-def is_assumed(slot: Slot, words: Morphology) -> bool:
-    return bool(slot.forms) and not any(map(words.gendered, slot.forms))
+def is_assumed(ordered: Slot, words: Morphology) -> bool:
+    return bool(ordered.forms) and _genders(ordered, words) != GENDERS
 
 
 def takes_a_blank(language: Language) -> bool:
@@ -123,11 +132,21 @@ def checked_slot(sentence: str, slot: Slot, language: Language, words: Morpholog
         return slot
     if len(slot.forms) != 2:
         raise mistake(f"lists {len(slot.forms)} forms")
-    first, second = (
-        found.gender if (found := words.gendered(form)) else None for form in slot.forms
-    )
+    # A treebank shows only some of a form's genders, so it has to know both to overrule the order.
+    first, second = _genders(slot, language.morphology)
     if first and first == second:
         raise mistake(f"lists two {first} forms")
-    if first == "feminine" or second == "masculine":
+    if first == "feminine" or second == "masculine" or _are_reversed(slot, words):
         return Slot(slot.before, slot.forms[::-1], slot.after)
     return slot
+
+
+def _are_reversed(slot: Slot, words: Morphology) -> bool:
+    """Whether the second form is the masculine of the first."""
+    first = words.gendered(slot.forms[0])
+    paired = first is not None and slot.forms[1] in first.counterparts
+    return paired and _genders(slot, words) == GENDERS[::-1]
+
+
+def _genders(slot: Slot, words: Morphology) -> tuple[str | None, ...]:
+    return tuple(found.gender if (found := words.gendered(form)) else None for form in slot.forms)

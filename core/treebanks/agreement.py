@@ -4,7 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import regex
+
 from ..text.slots import Slot
+from ..text.words import lexical_words
 from .paradigms import Paradigms, in_token
 from .trees import Node, Tree
 
@@ -14,6 +17,7 @@ TARGETS = {"VERB": "verb", "AUX": "verb", "ADJ": "adjective"}
 CUES = ("NOUN", "PROPN", "PRON")
 _RELIABLE = 0.85  # of a construction's cues must agree, in each value of the feature
 _LEAST_CASES = 3
+_ELIDED = regex.compile(r"\b(\p{L}+)['’](?=[aeiouhàèé])")
 
 
 class Link(NamedTuple):
@@ -46,14 +50,16 @@ class Link(NamedTuple):
 def number_items(trees: Sequence[Tree]) -> Iterator[tuple[Link, Slot]]:
     """Each distant target that has an attested opposite, with the two as forms."""
     trees = _with_plurals_marked(trees)
-    paradigms = Paradigms(trees)
+    paradigms, eliding = Paradigms(trees), _eliding(trees)
     for link in links(trees, "Number"):
         tree, cue, target, _ = link
         gender = {name: value for name, value in cue.features.items() if name == "Gender"}
         opposite = paradigms.changed(target, "Number", OPPOSITE[cue.features["Number"]], gender)
         wrong = opposite and in_token(tree, target, opposite)
         if wrong and link.distance >= LEAST_DISTANCE:
-            yield link, link.slot(tree.surface(target), wrong)
+            slot = link.slot(tree.surface(target), wrong)
+            if not _spelling_tells(slot, eliding):
+                yield link, slot
 
 
 def links(trees: Sequence[Tree], feature: str) -> list[Link]:
@@ -75,6 +81,18 @@ def links(trees: Sequence[Tree], feature: str) -> list[Link]:
         for link, cue, target in found
         if cue == target and all(reliable(link.construction, x) for x in (cue, OPPOSITE[cue]))
     ]
+
+
+def _eliding(trees: Sequence[Tree]) -> set[str]:
+    """What is left of the words that lose a vowel before another, as French "ne" does."""
+    return {stem.lower() for tree in trees for stem in _ELIDED.findall(tree.text)}
+
+
+def _spelling_tells(slot: Slot, eliding: set[str]) -> bool:
+    """Whether the word before gives the form away: "n'est" against "n'sont", "ne est"."""
+    before = slot.before.rstrip().rpartition(" ")[2].lower()
+    joined = not slot.before.endswith(" ") and bool(lexical_words(before))
+    return (joined or before[:-1] in eliding) and len({form[0] for form in slot.forms}) > 1
 
 
 def _with_plurals_marked(trees: Sequence[Tree]) -> Sequence[Tree]:

@@ -33,6 +33,7 @@ def morphology(language: Language, data: Data | None = None) -> Morphology:
         return lexicon.build(trees.read(treebank_pattern(language)) + own)
 
     found = _held.get(key) or _held.setdefault(key, store.remember(key, Lexicon, build))
+    files.record(pinned)
     return replace(found, pronouns=language.morphology.pronouns)
 
 

@@ -1,7 +1,7 @@
 """A word's other forms, as far as a treebank attests them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from ..text.words import cased_like
 from .trees import Node, Tree
@@ -39,7 +39,12 @@ class Paradigms:
                 for form, its, _ in cells
                 if _fits(its, {**wanted, feature: node.features[feature]}, feature)
             }
-            fitting = [(n, form) for form, its, n in cells if _fits(its, wanted, feature)]
+            fitting = [
+                (n, form)
+                for form, its, n in cells
+                if _fits(its, wanted, feature)
+                and _may_have(wanted.get("Gender"), [x for f, x, _ in cells if f == form])
+            ]
             best = max(fitting, default=(0, None))[1]
             self._found[key] = None if best in same else best
         found = self._found[key]
@@ -69,3 +74,9 @@ def _fits(features: Features, wanted: Features, changed: str) -> bool:
         elif name == changed or name not in _PARTLY_MARKED:
             return False
     return True
+
+
+def _may_have(gender: str | None, cells: Sequence[Features]) -> bool:
+    """A form that is only ever marked as one gender has it too where the mark was left out."""
+    marked = {value for its in cells if "Gender" in its for value in its["Gender"].split(",")}
+    return not (gender and marked) or bool(marked & set(gender.split(",")))
