@@ -7,6 +7,7 @@ import torch
 from cachetools import LRUCache
 
 from . import store, turns
+from .corpora import files
 
 Tensors = dict[str, torch.Tensor]
 
@@ -23,7 +24,8 @@ def fitted(key: str, fit: Callable[[], store.Arrays], device: torch.device) -> T
 
     if found := kept():
         return found
-    with _fitting, turns.background():
+    # Its corpora are left out of a run's record, which must not depend on who asked first.
+    with _fitting, turns.background(), files.recording():
         if not (found := kept()):
             store.write_arrays(key, arrays := fit())
             found = _held[key, device] = as_tensors(arrays, device)
@@ -31,4 +33,5 @@ def fitted(key: str, fit: Callable[[], store.Arrays], device: torch.device) -> T
 
 
 def as_tensors(arrays: store.Arrays, device: torch.device) -> Tensors:
-    return {name: torch.tensor(array, device=device).float() for name, array in arrays.items()}
+    tensors = {name: torch.tensor(array, device=device) for name, array in arrays.items()}
+    return {name: x.float() if x.is_floating_point() else x for name, x in tensors.items()}

@@ -5,6 +5,7 @@ from functools import partial
 from ..options import Setup
 from ..probes import phrases
 from ..probes.examples import Splits, traceless
+from ..probes.library import pair_probe
 from ..probes.own_data import own_splits
 from ..probes.phrase_data import object_share, phrase_splits, verb_pairs
 from ..results.record import Request
@@ -52,8 +53,9 @@ def _splits(request: Request, setup: Setup, data: Data | None, condition: str) -
     parsed = zip(data.ids, data.trees, strict=False)
     true_pairs = {id_: list(order.verb_object_pairs(tree, usual)) for id_, tree in parsed}
     prepare = partial(verb_pairs, language, vocabulary, condition, request.protocol, true_pairs)
-    ready_made = bool(language.verb_phrase) and request.protocol == "default"
-    return own_splits(data, language, prepare, request.limit, ready_made)
+    ready_made = partial(pair_probe, setup, "head-direction", condition)
+    has_one = language.verb_phrase and request.protocol == "default"
+    return own_splits(data, language, prepare, request.limit, ready_made if has_one else None)
 
 
 def _as_they_are(text: str, pair: int) -> str:

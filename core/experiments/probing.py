@@ -95,7 +95,7 @@ def train_and_test(
         if figures is not None:
             result.best_layers[f"{condition}/{name}"] = int(figures[:, TASK].mean(1).argmax())
     if "pair" in readouts:
-        result.weights |= library.to_arrays(condition, trained)
+        result.weights |= library.to_arrays(condition, trained, splits.train)
     result.settings[f"{condition} swaps of each training sentence"] = training.swaps_per_source(
         len(splits.train)
     )

@@ -7,6 +7,7 @@ from functools import partial
 from ..corpora import sentences
 from ..options import Setup
 from ..probes.examples import Splits, Versions, as_tokens, traceless
+from ..probes.library import pair_probe
 from ..probes.order_data import any_pair, atlas_splits, order_splits, require_text, swap_for
 from ..probes.own_data import own_splits
 from ..probes.training import SHUFFLED
@@ -64,8 +65,9 @@ def _splits(request: Request, setup: Setup, data: Data | None) -> Splits:
     language = setup.language
     if data:
         prepare = partial(any_pair, setup.load().vocabulary, request.protocol)
-        ready_made = bool(language.code3) and request.protocol == "default"
-        return own_splits(data, language, prepare, request.limit, ready_made)
+        ready_made = partial(pair_probe, setup, "word-order", "task")
+        has_one = language.code3 and request.protocol == "default"
+        return own_splits(data, language, prepare, request.limit, ready_made if has_one else None)
     require_text(language)
     make = atlas_splits if request.dataset else order_splits
     return make(language, setup.load().vocabulary, request.protocol, request.limit)

@@ -1,10 +1,12 @@
 """The `pair` probe for a typed sentence: a shipped one, the user's, or one trained on first use."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import numpy as np
 import torch
 from numpy.typing import NDArray
 
@@ -12,6 +14,7 @@ from .. import first_use, store
 from ..options import Setup
 from ..results import storage
 from . import training
+from .examples import Source
 from .linear import Probe, log_odds
 from .order_data import order_splits, swap_for
 from .phrase_data import phrase_splits
@@ -24,6 +27,10 @@ FIRST_USE_SENTENCES = 4000
 class PairProbe:
     probe: Probe
     dev_accuracy: list[float]  # by layer
+    learnt: torch.Tensor  # a fingerprint of each training sentence
+
+    def has_learnt(self, texts: Sequence[str]) -> list[bool]:
+        return np.isin(_fingerprints(texts), self.learnt.cpu().numpy()).tolist()  # type: ignore[no-any-return]
 
     def odds(self, setup: Setup, texts: Sequence[str]) -> torch.Tensor:
         """Each word pair's log-odds of being the swapped one: [sentence, layer, pair]."""
@@ -41,15 +48,25 @@ def pair_probe(setup: Setup, experiment: str, condition: str) -> PairProbe:
         key = store.key("pair probe", setup.identity(), data)
         tensors = first_use.fitted(key, partial(_train, setup, experiment, condition), device)
     weight, bias, accuracy = (tensors[f"{condition}.{x}"] for x in ("weight", "bias", "accuracy"))
-    return PairProbe(Probe(weight, bias), accuracy.tolist())
+    learnt = tensors.get(f"{condition}.learnt", torch.empty(0))  # a stored run may have none
+    return PairProbe(Probe(weight, bias), accuracy.tolist(), learnt)
 
 
-def to_arrays(condition: str, trained: training.Trained) -> dict[str, NDArray[Any]]:
-    """The average of the seeds' `pair` probes, as it is stored."""
+def to_arrays(
+    condition: str, trained: training.Trained, sources: Sequence[Source]
+) -> dict[str, NDArray[Any]]:
+    """The average of the seeds' `pair` probes, as it is stored, with what it was trained on."""
     probe = trained.probes["pair"].copies(training.AVERAGE)
     accuracy = trained.dev_accuracy["pair"][:, training.TASK].mean(1)
     parts = {"weight": probe.weight.half(), "bias": probe.bias, "accuracy": accuracy}
-    return {f"{condition}.{name}": part.contiguous().cpu().numpy() for name, part in parts.items()}
+    arrays = {name: part.contiguous().cpu().numpy() for name, part in parts.items()}
+    arrays["learnt"] = np.unique(_fingerprints([source.text for source in sources]))
+    return {f"{condition}.{name}": array for name, array in arrays.items()}
+
+
+def _fingerprints(texts: Sequence[str]) -> NDArray[np.int32]:
+    sums = [zlib.crc32(text.casefold().encode()) for text in texts]
+    return np.array(sums, np.uint32).view(np.int32)
 
 
 def _train(setup: Setup, experiment: str, condition: str) -> store.Arrays:
@@ -62,4 +79,4 @@ def _train(setup: Setup, experiment: str, condition: str) -> store.Arrays:
     trained = training.train(
         model, splits.train, splits.dev, swap, ["pair"], identity=setup.identity()
     )
-    return to_arrays(condition, trained)
+    return to_arrays(condition, trained, splits.train)

@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from .. import languages, store
-from ..corpora import sentences
+from ..corpora import files, sentences
 from ..corpora.sentences import Sentence
 from ..errors import NoDataError, SentenceError
 from ..languages import Language
@@ -98,7 +98,8 @@ def _parallel() -> set[str]:
         short = (s for s in first if len(s.text.split()) <= MAX_WORDS)
         return {s.id for s in short if swappable_pairs(s.text, lexical_words(s.text))}
 
-    return set.intersection(*(usable(sentences.read("ntrex", x)) for x in languages.atlas()))
+    with files.recording():  # out of a run's record, which must not depend on the cache
+        return set.intersection(*(usable(sentences.read("ntrex", x)) for x in languages.atlas()))
 
 
 def checked(source: Source, vocabulary: "Vocabulary") -> Source:

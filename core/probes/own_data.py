@@ -1,5 +1,8 @@
 """A user's sentences: enough of them train probes, and fewer are a test for the ready-made one."""
 
+from collections.abc import Callable
+from itertools import compress
+
 from ..corpora.sentences import Sentence
 from ..errors import DataError, SentenceError, quoted
 from ..languages import Language, check_script
@@ -7,13 +10,18 @@ from ..sampling import shuffled
 from ..text.slots import has_slot
 from ..userdata import Data
 from .examples import Prepare, Source, Splits, make_splits
+from .library import PairProbe
 
 TRAINS_FROM = 1000  # usable sentences, in a language that has a ready-made probe
 LEAST = 100  # in one that has none
 
 
 def own_splits(
-    data: Data, language: Language, prepare: Prepare, limit: int | None, ready_made: bool
+    data: Data,
+    language: Language,
+    prepare: Prepare,
+    limit: int | None,
+    ready_made: Callable[[], PairProbe] | None,
 ) -> Splits:
     """With no training sentences, if they are all to be a test."""
 
@@ -28,7 +36,8 @@ def own_splits(
     left_out = {data.dataset: whole.left_out["test"]}
     usable = shuffled(whole.tests["test"], lambda source: ("split", data.units[source.id]))
     if ready_made and len(usable) < TRAINS_FROM:
-        return Splits([], [], {data.dataset: usable}, left_out, data.units)
+        unseen = _unseen(data, usable, ready_made(), left_out[data.dataset])
+        return Splits([], [], {data.dataset: unseen}, left_out, data.units)
     units = list(dict.fromkeys(data.units[source.id] for source in usable))
     if len(usable) < LEAST or len(units) < 10:
         raise DataError(
@@ -42,3 +51,17 @@ def own_splits(
     )
     train = shuffled(train, lambda source: source.id)
     return Splits(train, dev, {data.dataset: test}, left_out, data.units)
+
+
+def _unseen(
+    data: Data, sources: list[Source], probe: PairProbe, left_out: dict[str, str]
+) -> list[Source]:
+    """A user's treebank may be the very one that the ready-made probe learnt from."""
+    learnt = probe.has_learnt([source.text for source in sources])
+    if all(learnt):
+        raise DataError(
+            f"The ready-made probe was trained on every usable sentence of {quoted(data.name)}, so "
+            f"none can test it. Give other sentences, or {TRAINS_FROM:,} or more to train on."
+        )
+    left_out |= {source.id: "the probe was trained on it" for source in compress(sources, learnt)}
+    return [source for source in sources if source.id not in left_out]
