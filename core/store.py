@@ -23,7 +23,7 @@ Arrays = Mapping[str, NDArray[Any]]
 
 SIZE_LIMIT = 2 * 2**30
 # Part of every key. Raise it when a change to the code changes an answer.
-SCHEMA = 1
+SCHEMA = 2
 _DIGEST_SIZE = hashlib.sha256().digest_size
 _FAULTS = (sqlite3.Error, OSError, ValueError, diskcache.Timeout)
 _fresh: ContextVar[bool] = ContextVar("fresh", default=False)
@@ -40,7 +40,12 @@ class _BytesOnly(diskcache.Disk):  # type: ignore[misc]
 
 def key(*parts: object) -> str:
     """A digest of everything that decides a value."""
-    return hashlib.sha256(msgspec.json.encode([SCHEMA, *parts], order="sorted")).hexdigest()
+    return stamp(*parts, schema=SCHEMA)
+
+
+def stamp(*parts: object, schema: int = 1) -> str:
+    """A digest that stays the same in every release, for what is kept with a user's runs."""
+    return hashlib.sha256(msgspec.json.encode([schema, *parts], order="sorted")).hexdigest()
 
 
 @contextmanager

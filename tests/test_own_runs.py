@@ -25,7 +25,10 @@ from core import (
     stored_runs,
 )
 from core.cli import main
+from core.engine.checkpoints import XLM_R
 from core.figures.curves import Line, curves
+from core.options import Setup
+from core.probes.order_data import order_splits
 from core.results.table import select
 from core.tasks.mentions import as_biose
 
@@ -192,6 +195,66 @@ def test_listed_forms_take_their_genders_from_the_treebank(tiny, saved, corpora)
     known = select(result.table, group="forms=of known gender", metric="masculine_probability")
     assert known["value"].tolist() == pytest.approx(typed["probability"][::2].tolist(), abs=1e-5)
     assert "forms=taken as masculine, feminine" in set(result.table["group"])
+
+
+@pytest.mark.parametrize(
+    ("lang", "sentence", "masculine"),
+    [
+        ("de", "Er ist ein [guter|gute] Arzt.", "guter"),
+        ("de", "Ein [historischer|historische] Tag.", "historischer"),
+        ("en", "Then [he|they] left.", "he"),
+        ("en", "Then [she|they] left.", "they"),
+    ],
+)
+def test_forms_whose_genders_are_not_sure_are_said_to_be_assumed(
+    tiny, corpora, lang, sentence, masculine
+):
+    answer = gender(sentence, lang=lang, model=tiny())
+    assert (answer.table["word"][0], answer.completions.assumed) == (masculine, True)
+
+
+def test_an_answer_without_the_treebank_is_not_kept_for_when_it_is_there(
+    tiny, corpora, monkeypatch
+):
+    def masculine():
+        return gender("Anna e [stata|stato] qui.", lang="it", model=tiny()).table["word"][0]
+
+    monkeypatch.setattr("core.treebanks.library._held", {})
+    with monkeypatch.context() as offline:
+        offline.setenv("LAYERWISE_CORPORA", tiny())
+        assert masculine() == "stata"
+    assert masculine() == "stato"
+
+
+def test_a_run_records_its_treebank_though_the_lexicon_is_cached(tiny, saved, corpora):
+    file = saved("Dann kam [er|sie] an.")
+    first, second = (run("gender", model=tiny(), lang="de", data=file) for _ in range(2))
+    assert first.name == second.name
+    assert any("de_pud" in name for name in second.record.checksums)
+
+
+def test_only_a_word_of_several_pieces_is_split(tiny, saved):
+    rows = [
+        "good,bad",
+        "The keys are late.,Late the keys is.",
+        "The key was late.,The key said that late.",
+        "The keys are late.,The keys abc late.",
+    ]
+    table = select(run("agreement", model=tiny(), data=saved("\n".join(rows))).table, layer=0)
+    sizes = dict(select(table, metric="accuracy")[["group", "n"]].values)
+    assert (sizes[""], sizes["split=no"], sizes["split=yes"]) == (3, 1, 1)
+
+
+def test_the_ready_made_probe_is_not_tested_on_its_training_text(real, corpora, saved):
+    setup = Setup.of(real(XLM_R), "he")
+    splits = order_splits(setup.language, setup.load().vocabulary, limit=3)
+    learnt, unseen = ([s.text for s in its] for its in (splits.train, splits.tests["ntrex"]))
+    result = run("word-order", lang="he", data=saved("\n".join(learnt + unseen), "mine.txt"))
+    skipped = result.skipped_rows[["line", "skipped"]].to_numpy().tolist()
+    assert skipped == [[line, "the probe was trained on it"] for line in (1, 2, 3)]
+    assert set(select(result.table, group="")["n"]) == {3}
+    with pytest.raises(LayerwiseError, match="trained on every usable sentence"):
+        run("word-order", lang="he", data=saved("\n".join(learnt), "mine.txt"))
 
 
 def test_a_few_sentences_test_the_ready_made_probe(tiny, saved, corpora, monkeypatch):

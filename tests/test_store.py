@@ -1,3 +1,4 @@
+import hashlib
 import pickle
 import sqlite3
 
@@ -5,6 +6,7 @@ import diskcache
 import pytest
 
 from core import store
+from core.engine import checkpoints
 
 LARGE = b"x" * 100_000  # kept in a file of its own
 
@@ -57,3 +59,12 @@ def test_the_size_is_bounded(home, monkeypatch):
     for number in range(40):
         store.write(str(number), LARGE)
     assert 0 < len(list(home.rglob("*.val"))) <= 20
+
+
+def test_a_new_schema_empties_the_cache_but_leaves_a_folders_revision(tiny, monkeypatch):
+    """A run with heads is refused once its model's revision has changed."""
+    before = store.key("x"), checkpoints.fetch(tiny()).revision
+    monkeypatch.setattr(store, "SCHEMA", store.SCHEMA + 1)
+    assert store.key("x") != before[0]
+    assert checkpoints.fetch(tiny()).revision == before[1]
+    assert store.stamp("x") == hashlib.sha256(b'[1,"x"]').hexdigest()

@@ -123,6 +123,8 @@ def test_two_sentences_are_forms_only_if_one_stretch_differs():
         ("en", "Don't go now.", 0, "Go don't now."),
         ("en", "NASA launched it.", 0, "Launched NASA it."),
         ("en", "In London it rains.", 0, "London in it rains."),
+        ("en", "Mr. Smith left early.", 1, "Mr. left Smith early."),
+        ("en", "The U.S. Army left Paris.", 2, "The U.S. left Army Paris."),
         ("en", "We met Rose today.", 2, "We met today Rose."),
         ("en", 'He said: "The end came."', 2, 'He said: "End the came."'),
         ("en", "It rained. The dog hid.", 2, "It rained. Dog the hid."),

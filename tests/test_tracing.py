@@ -90,10 +90,22 @@ def test_cues_of_other_lengths_are_masked(tiny, any_gap, contrast):
     assert effects(answer)[0] == pytest.approx([0, 1, 0, 0, 0], abs=5e-3)
 
 
+def test_a_forgotten_full_stop_is_no_cue(tiny, any_gap):
+    assert (
+        trace(KEYS, KEY.rstrip("."), model=tiny()).effects == trace(KEYS, KEY, model=tiny()).effects
+    )
+
+
+def test_an_unknown_word_of_the_contrast_is_shown(tiny, any_gap):
+    answer = trace("The keys [are|is] late.", "The 🔑 ___ late.", model=tiny())
+    assert answer.effects.seen.unknown == ["🔑"]
+
+
 @pytest.mark.parametrize(
     ("sentence", "contrast", "cause"),
     [
         (KEYS, KEYS, "changes no word"),
+        ("The key [is|are] late.", "The key and the dog ___ late.", "only adds words"),
         (KEYS, KEY.replace("are", "were"), "lists other forms"),
         ("The keys ___ here.", KEY, "lists 0 forms"),
         ("the " * 50 + KEYS, KEY, "60 words"),
@@ -118,6 +130,7 @@ def test_a_contrast_that_does_not_matter_is_refused(real):
     ("model", "lang", "sentence", "proposed"),
     [
         (BERT, "en", "The dogs near the gate [bark|barks] at night.", "The dog near"),
+        (BERT, "en", "The leaves on the tree [are|is] green.", "The leaf on"),
         (XLM_R, "ru", "Книги этого автора [были|была] на полке.", "Книга этого"),
         (XLM_R, "de", "Die Kinder im Haus [sind|ist] müde.", "Die Kind im"),
     ],

@@ -59,6 +59,7 @@ def gender(args: Namespace) -> None:
 def trace(args: Namespace) -> None:
     answer = trace_instrument.trace(args.sentence, args.contrast, **_common(args))
     found = answer.effects
+    _note_unknown(found.seen)
     if found.masked:
         note(trace_instrument.MASKED)
     note(f"The margin is {found.margins[0]:.2f}, and {found.margins[1]:.2f} in: {found.contrast}")

@@ -88,7 +88,7 @@ def on_disk(name: str, *, weights: bool = True) -> Checkpoint | None:
     if os.path.isdir(place := access.location(name)):
         stats = {file.name: file.stat() for file in Path(place).iterdir() if file.is_file()}
         stamps = {file: (s.st_size, s.st_mtime_ns, s.st_ctime_ns) for file, s in stats.items()}
-        return Checkpoint(name, Path(place), store.key(stamps)[:40])
+        return Checkpoint(name, Path(place), store.stamp(stamps)[:40])
     try:
         found = [try_to_load_from_cache(name, file) for file in ("config.json", "tokenizer.json")]
     except ValueError:

@@ -22,6 +22,7 @@ from ..results.record import Request
 from ..results.table import Scores, joined
 from ..resuming import resumable
 from ..sampling import shuffled
+from ..text.words import split_words
 from ..userdata import Data, stimuli
 from .base import Measurement
 
@@ -146,7 +147,11 @@ def _metrics(
 
     shorter = np.sign(lengths[:, 1] - lengths[:, 0])[:, None]  # 1 where the good form is shorter
     pieces = ["unequal" if sign else "equal" for sign in shorter[:, 0]]
-    groups |= {"pieces": pieces, "split": ["no" if n == 1 else "yes" for n in lengths.max(1)]}
+    split = [
+        _is_split(pair, its) if form else ""
+        for pair, its, form in zip(pairs, lengths.tolist(), as_forms, strict=True)
+    ]
+    groups |= {"pieces": pieces, "split": split}
     if "target" in given:
         groups["equal-pieces target"] = [
             target if label == "equal" else ""
@@ -163,3 +168,10 @@ def _metrics(
             by_length, metric="fewer_pieces_wins", values=(margins * shorter > 0).astype(float)
         ),
     ]
+
+
+def _is_split(pair: Pair, lengths: Sequence[int]) -> str:
+    """Whether either form has more pieces than words."""
+    assert pair.slot
+    sizes = zip(lengths, map(split_words, pair.slot.forms), strict=True)
+    return "yes" if any(pieces > len(words) for pieces, words in sizes) else "no"

@@ -30,7 +30,7 @@ def answer(
 ) -> T:
     """`question` is whatever decides the answer besides the model and the language."""
     name = kind.__name__, setup.model, setup.language.code, setup.precision, question
-    file = EXAMPLES / f"{kind.__name__.lower()}-{setup.language.code}-{store.key(name)[:12]}.json"
+    file = EXAMPLES / f"{kind.__name__.lower()}-{setup.language.code}-{store.stamp(name)[:12]}.json"
     if _shipping.get():
         return _ship(file, compute())
     if not store.is_fresh():

@@ -1,11 +1,12 @@
 """Causal tracing in a typed sentence: which word's states, at which layer, carry the agreement?"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 import numpy as np
 import pandas as pd
+import regex
 
 from ..errors import SentenceError, quoted
 from ..languages import Morphology
@@ -14,7 +15,7 @@ from ..text.slots import BLANK, FORMS_SYNTAX, Slot, parse_slot
 from ..text.words import split_words
 from ..treebanks import library
 from .answers import answer, check_size
-from .reading import check_script, compact
+from .reading import Seen, check_script, compact, seen
 
 MAX_WORDS = 40
 # In nats. A smaller gap says that the cue does not matter, or is within the precision's noise.
@@ -24,9 +25,10 @@ _CUE_DROP = (
     1.5  # nats of margin that a noun's other number must cost, for it to be taken as the cue
 )
 MASKED = (
-    "The cues differ in their number of pieces, so the contrast is the sentence with its cue "
-    "masked."
+    "The two differ in their number of words or pieces, so the contrast is the sentence with its "
+    "cue masked."
 )
+_ENDING = regex.compile(r"[.!?… ]*$")
 _EXAMPLE = "The key [are|is] here."
 
 
@@ -43,6 +45,7 @@ class Effects:
     masked: bool  # whether the cues were masked, and not replaced
     margins: tuple[float, float]  # the sentence's and the contrast's
     effects: list[list[float]]  # [layer, word]
+    seen: Seen  # the sentence's pieces, and the unknown words of the contrast too
 
 
 @dataclass(frozen=True)
@@ -105,12 +108,18 @@ def trace(
 def _checked(slot: Slot, contrast: str) -> Slot:
     """The contrast with the sentence's forms, in whichever order it lists them, or as a blank."""
     other = parse_slot(contrast, _EXAMPLE)
+    # A forgotten full stop is no cue.
+    after = _ENDING.sub("", other.after) + _ENDING.findall(slot.after)[0]
+    other = replace(other, after=after)
     if other.forms and set(other.forms) != set(slot.forms):
         cause = "lists other forms than the sentence"
     elif not _cues(slot.words, other.words):
-        cause = "changes no word of the sentence"
+        adds = len(other.words) > len(slot.words)
+        cause = (
+            "only adds words, and has to replace one" if adds else "changes no word of the sentence"
+        )
     else:
-        return Slot(other.before, slot.forms, other.after)
+        return replace(other, forms=slot.forms)
     raise SentenceError(
         f"The contrast {quoted(contrast)} {cause}. Keep the forms and change the cue, as in "
         f"{FORMS_SYNTAX} against {_EXAMPLE}"
@@ -154,6 +163,8 @@ def _run(setup: Setup, slot: Slot, given: Slot | None) -> Effects:
             "Change the word that decides between the forms."
         )
     effects = (patched_margins(model, sentence, contrast) - contrast_margin) / gap
+    texts = dict.fromkeys(x.filled(slot.forms[0])[0] for x in (slot, slot if masked else other))
+    read = [seen(vocabulary, text) for text in texts]
     both = round(margin, 4), round(contrast_margin, 4)
     return Effects(
         str(others[best]),
@@ -163,13 +174,12 @@ def _run(setup: Setup, slot: Slot, given: Slot | None) -> Effects:
         masked,
         both,
         compact(effects.round(6) + 0.0),
+        Seen(read[0].pieces, list(dict.fromkeys(word for its in read for word in its.unknown))),
     )
 
 
 def _proposals(slot: Slot, morphology: Morphology) -> list[Slot]:
-    opposites = {
-        i: morphology.opposite_number(w) for i, w in enumerate(slot.words) if morphology.is_noun(w)
-    }
+    opposites = dict(enumerate(map(morphology.opposite_noun, slot.words)))
     if found := [_replaced(slot, [i], word) for i, word in opposites.items() if word]:
         return found
     raise _no_proposal(slot, "has a known opposite number")

@@ -57,6 +57,10 @@ class Morphology:
         """Whether it may be a noun or a pronoun, and so the cue of an agreement."""
         return False
 
+    def opposite_noun(self, word: str) -> str | None:
+        """The word in its other number, if it may be a noun or a pronoun."""
+        return self.opposite_number(word) if self.is_noun(word) else None
+
     def gendered(self, word: str) -> Gendered | None:
         """None for a word that has no gender, or is the same in both."""
         plain = without_marks(word).lower()

@@ -19,6 +19,10 @@ _OPPOSITES = {
     "himself": "themselves",
     "herself": "themselves",
 }
+_NOUNS_LIKE_VERBS = {
+    "leaves": "leaf", "lives": "life", "halves": "half", "shelves": "shelf", "calves": "calf",
+    "thieves": "thief",
+}  # fmt: skip
 _PRONOUNS = {"he", "she", "it", "they", "this", "these", "those"}
 # The dictionary lists these with a capital, but they open sentences as ordinary words.
 _NOT_NAMES = {"A", "No", "Her", "May", "Open", "Chief"}
@@ -37,6 +41,10 @@ class English(Morphology):
         import lemminflect
 
         return word.lower() in _PRONOUNS or "NOUN" in lemminflect.getAllLemmas(word.lower())
+
+    def opposite_noun(self, word: str) -> str | None:
+        noun = _NOUNS_LIKE_VERBS.get(word.lower())
+        return cased_like(word, noun) if noun else super().opposite_noun(word)
 
     def opposite_number(self, word: str) -> str | None:
         import lemminflect

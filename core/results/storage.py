@@ -45,7 +45,7 @@ class UnsavedError(LayerwiseError):
 def save(run: Finished, *, ship: bool = False) -> Result:
     """It replaces only an earlier run of the very same thing."""
     record, request = run.record, run.record.request
-    stamp = store.key(request, record.revision, record.checksums, record.settings)[:8]
+    stamp = store.stamp(request, record.revision, record.checksums, record.settings)[:8]
     root = SHIPPED if ship else access.runs_folder()
     folder = root / (name_of(request) + f"_{stamp}" * (not ship))
     files = {"run.json": msgspec.json.format(msgspec.json.encode(record)) + b"\n"}

@@ -9,6 +9,10 @@ from .words import Word, capitalised, lexical_words, split_words
 
 # Text after which a capital marks the start of a sentence rather than a name.
 _OPENING = regex.compile(r"(?r)(?:^|[.!?:…])[^\p{L}\p{N}]*$|[“«„‘]$|\s[\"']$")
+# A stop that ends no sentence: an initial, "U.S.", a German ordinal, or a title.
+_ABBREVIATION = regex.compile(
+    r"(?r)\b(?:\p{Lu}\p{Ll}?|\p{L}\.\p{L}|\d\d?|Mrs|Mme|Sra|Dra|Prof|Sen|Rep|Rev|Gov|Gen|Capt)\. $"
+)
 
 
 def swappable_pairs(text: str, words: Sequence[Word]) -> list[int]:
@@ -30,12 +34,17 @@ def swap_words(
     left, right = lexical_words(text)[pair : pair + 2]
     first, second = right.text, left.text
     opening = second[0].isupper() or (second[0].isdigit() and left.start == 0)
-    if is_name and opening and _OPENING.search(text, endpos=left.start):
+    if is_name and opening and _opens_a_sentence(text, left):
         if first[1:] == first[1:].lower():  # iPhone keeps its spelling
             first = capitalised(first[0].replace("i", "İ") + first[1:] if dotless_i else first)
         if second[1:] == second[1:].lower() and not is_name(second):
             second = (second.replace("I", "ı") if dotless_i else second).replace("İ", "i").lower()
     return f"{text[: left.start]}{first} {second}{text[right.end :]}"
+
+
+def _opens_a_sentence(text: str, word: Word) -> bool:
+    before = text[: word.start]
+    return bool(_OPENING.search(before)) and not _ABBREVIATION.search(before)
 
 
 def spaced_tokens(text: str) -> list[str]:

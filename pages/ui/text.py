@@ -54,7 +54,8 @@ def cut_words(words: Sequence[CutWord]) -> None:
         shown = (piece.removeprefix("##").removeprefix("▁") or "▁" for piece in cut.pieces)
         inner = "".join(f"<span>{html.escape(piece)}</span>" for piece in shown)
         own = direction(cut.word)
-        boxes.append(f'<span class="cut cut-{min(len(cut.pieces), 3)}" dir="{own}">{inner}</span>')
+        tint = 3 if cut.unknown else min(len(cut.pieces), 3)
+        boxes.append(f'<span class="cut cut-{tint}" dir="{own}">{inner}</span>')
     st.html(f'<p class="cuts" dir="{whole}">{"".join(boxes)}</p>')
 
 

@@ -37,6 +37,8 @@ def show(sentence: str, language: Language, model: str) -> None:
     )
     if answer.effects.masked:
         st.warning(MASKED)
+    if answer.effects.seen.unknown:
+        text.what_it_saw(answer.effects.seen)
     text.download(answer.table, "trace")
     text.command("trace", sentence, shown, model=model, lang=language.code)
 
