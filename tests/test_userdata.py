@@ -232,3 +232,22 @@ def test_a_group_typed_in_another_case_is_the_same_group():
 
 def test_carriage_returns_alone_still_part_sentences():
     assert len(cells("a.bmes", "We O\rgo O\r\rAnn S-PER\r")) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "-DOCSTART- -X- -X- O\n\nAnn NNP B-NP B-PER\nLee NNP I-NP I-PER\nsang VBD B-VP O\n. . O "
+        "O\n",
+        "Ann\tNNP\tB-PER\nLee\tNNP\tI-PER\nsang\tVBD\tO\n.\t.\tO\n",
+    ],
+)
+def test_an_entity_file_may_have_columns_between_word_and_label(text):
+    wanted = [("Ann", "B-PER"), ("Lee", "I-PER"), ("sang", "O"), (".", "O")]
+    assert userdata.read("train.txt", text.encode()).entities == [wanted]
+
+
+def test_an_entity_files_word_may_hold_a_space_but_not_be_a_number_in_every_line():
+    assert userdata.read("a.bio", b"in O\nNew York B-LOC\n").entities[0][1] == ("New York", "B-LOC")
+    with pytest.raises(DataError, match=r"first column .* holds numbers"):
+        userdata.read("a.bio", b"1\tAngela\tB-PER\tO\n2\tkam\tO\tO\n")

@@ -3,7 +3,7 @@
 import csv
 import os
 import re
-from itertools import groupby, islice
+from itertools import islice
 from pathlib import Path, PurePath
 
 import regex
@@ -13,15 +13,14 @@ from ..errors import DataError, quoted
 from ..text.encodings import encoding_of
 from ..text.words import normalise
 from ..treebanks import trees
-from . import tables
-from .data import Data, Row, Tagged
+from . import entities, tables
+from .data import Data, Row
 
 MOST_BYTES = 100 * 2**20
 MOST_ROWS = 250_000
 TREEBANK = "a treebank"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CONLLU_ROW = regex.compile(r"\s*\d+(?:[-.]\d+)?(?:\t[^\t]*){9}\s*")
-_ENTITY_ROW = regex.compile(r"(.*\S)\s+(O|[BIMELSU]-\S+)\s*")
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around a table that was copied from a chat
 _FILLED_LINE = re.compile(rb"[^\r\n\0\t ,;][^\r\n]*")
 _CONLLU_BYTES = regex.compile(rb"(?m)^\d+(?:\t[^\t\n]*){9}$|\t\x00_\x00\t|^# sent_id")
@@ -85,8 +84,8 @@ def _from_text(name: str, raw: bytes) -> Data:
         return data(TREEBANK, [Row(t.line, {"sentence": t.text}) for t in parsed], trees=parsed)
     if top and (suffix in (".jsonl", ".json") or top[0].lstrip().startswith('{"')):
         return data("JSON lines", tables.json_lines(lines, name))
-    if suffix in (".bmes", ".bio") or (len(top) > 3 and all(map(_ENTITY_ROW.fullmatch, top))):
-        rows, tagged = _entities(lines, name)
+    if suffix in (".bmes", ".bio") or (len(top) > 3 and all(map(entities.ROW.fullmatch, top))):
+        rows, tagged = entities.read(lines, name)
         return data("words with entity labels", rows, entities=tagged)
     surely = suffix in (".csv", ".tsv")
     try:
@@ -124,24 +123,6 @@ def _from_workbook(name: str, raw: bytes) -> Data:
         raise tables.no_header(name, *wide[0])
     rows = [Row(n, {"sentence": normalise("".join(its))}) for n, its in headless]
     return Data(name, raw, "a sentence in each row of a workbook", rows)
-
-
-def _entities(lines: list[str], name: str) -> tuple[list[Row], list[Tagged]]:
-    rows, sentences = [], []
-    for filled, group in groupby(enumerate(lines, 1), lambda line: bool(line[1].strip())):
-        if not filled:
-            continue
-        numbered, tagged = list(group), []
-        for number, line in numbered:
-            if not (match := _ENTITY_ROW.fullmatch(line)):
-                raise DataError(
-                    f"Line {number} of {quoted(name)} is {quoted(line, 40)}, which is not a word "
-                    "and a label such as O or B-PER. Mend that line."
-                )
-            tagged.append((normalise(match[1]), match[2]))
-        sentences.append(tagged)
-        rows.append(Row(numbered[0][0], {"sentence": " ".join(word for word, _ in tagged)}))
-    return rows, sentences
 
 
 def _below(table: tables.Table) -> str:
