@@ -125,6 +125,7 @@ def test_two_sentences_are_forms_only_if_one_stretch_differs():
         ("en", "In London it rains.", 0, "London in it rains."),
         ("en", "Mr. Smith left early.", 1, "Mr. left Smith early."),
         ("en", "The U.S. Army left Paris.", 2, "The U.S. left Army Paris."),
+        ("en", "No. The dog hid.", 1, "No. Dog the hid."),
         ("en", "We met Rose today.", 2, "We met today Rose."),
         ("en", 'He said: "The end came."', 2, 'He said: "End the came."'),
         ("en", "It rained. The dog hid.", 2, "It rained. Dog the hid."),

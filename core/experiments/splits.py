@@ -143,6 +143,6 @@ def _by_size(
             groups = {"size": [str(vocabulary.size)] * len(scores.ids)}
             result.scores.append(replace(scores, groups=groups, overall=False))
         meter.advance(1)
-        if vocabulary.size < 0.9 * size:
+        if vocabulary.size < size:
             break
     return result

@@ -28,7 +28,7 @@ MASKED = (
     "The two differ in their number of words or pieces, so the contrast is the sentence with its "
     "cue masked."
 )
-_ENDING = regex.compile(r"[.!?… ]*$")
+_ENDING = regex.compile(r"[\p{Sentence_Terminal}… ]*$")
 _EXAMPLE = "The key [are|is] here."
 
 

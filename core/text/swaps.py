@@ -9,10 +9,9 @@ from .words import Word, capitalised, lexical_words, split_words
 
 # Text after which a capital marks the start of a sentence rather than a name.
 _OPENING = regex.compile(r"(?r)(?:^|[.!?:…])[^\p{L}\p{N}]*$|[“«„‘]$|\s[\"']$")
-# A stop that ends no sentence: an initial, "U.S.", a German ordinal, or a title.
-_ABBREVIATION = regex.compile(
-    r"(?r)\b(?:\p{Lu}\p{Ll}?|\p{L}\.\p{L}|\d\d?|Mrs|Mme|Sra|Dra|Prof|Sen|Rep|Rev|Gov|Gen|Capt)\. $"
-)
+_TITLES = "Mrs?|Ms|Mme|Sra?|Dra?|St|Св|Prof|Sen|Rep|Rev|Gov|Gen"
+# A stop that ends no sentence: after an initial, "U.S" or a title.
+_ABBREVIATION = regex.compile(rf"(?r)\b(?:(?![IЯ])\p{{Lu}}|\p{{L}}\.\p{{L}}|{_TITLES})\. $")
 
 
 def swappable_pairs(text: str, words: Sequence[Word]) -> list[int]:
