@@ -270,7 +270,7 @@ def _fine_tuning(bench: Bench) -> Iterator[Row]:
         device = model.network.device
         labels, dtype = TASKS[2].labels(gold), models.compute_dtype(precision, device)
         tagger = finetuning.Tagger(model.checkpoint.folder, labels, device, dtype).train()
-        optimisers = finetuning.optimisers_for(tagger)
+        optimisers = finetuning.optimisers_for(tagger, TASKS[2].learning_rate)
         for batch in batches:
             finetuning.step(
                 tagger, optimisers, [gold[i] for i in batch], [inputs[i] for i in batch]

@@ -205,6 +205,7 @@ def test_fine_tuned_mbert_is_near_the_papers():
     assert len(both) == 7
     short = both[both["value_x"] < both["value_y"] - 0.015]
     assert set(short["metric"]) <= {"token_ner_f1"}  # docs/results.md has that gap
+    assert (short["value_y"] <= short["high_x"]).all()
     assert select(ours, metric="sentiment_accuracy")["value"].item() >= 0.83
 
 

@@ -132,6 +132,8 @@ def test_frozen_heads_learn_more_than_nothing(corpora, tiny, home):
         "הלך",
         ".",
     ]
+    joined = analyse("ראש-הממשלה ב־1990", model=tiny())
+    assert [token.text for token in joined.tokens] == ["ראש", "-", "הממשלה", "ב", "-", "1990"]
     with pytest.raises(LayerwiseError, match=r"no fine-tuned heads.*--finetune"):
         analyse("הילד הלך.", model=tiny(), finetune=True)
 

@@ -10,7 +10,7 @@ from .. import experiments, reporting, sweeping
 from ..engine import checkpoints
 from ..errors import LayerwiseError, quoted
 from ..figures.runs import describe
-from ..results import comparison, storage
+from ..results import analysis, comparison, storage
 from ..results.reading import read_results
 from ..results.result import Result
 from ..results.table import select
@@ -32,8 +32,8 @@ def run(args: Namespace) -> None:
     write(result.by_item if args.items else result.table, args.format)
     if read_as := result.record.settings.get("data read as"):
         note(f"{quoted(result.request.data)} was read as {read_as}.")
-    if how := result.record.settings.get("probe"):
-        note(f"The probe is {how}.")
+    for remark in analysis.remarks(result):
+        note(remark)
     _note_skipped(result)
     note(f"Saved in {result.folder}")
 

@@ -17,7 +17,7 @@ from .. import paths, store
 from ..corpora import hebrew
 from ..corpora.hebrew import Token
 from ..engine import models
-from ..errors import NoDataError, SentenceError
+from ..errors import DataError, NoDataError, SentenceError, quoted
 from ..options import Setup
 from ..results.record import Request
 from ..results.table import Scores
@@ -29,6 +29,8 @@ from ..tasks.heads import Input
 from ..tasks.own_data import own_task
 from ..userdata import Data
 from .base import Measurement
+
+_ById = Mapping[str, Mapping[str, Sequence[Token]]]  # by split, and then by sentence
 
 
 @dataclass(frozen=True)
@@ -64,10 +66,11 @@ def measure(request: Request, setup: Setup, own: Data | None) -> Measurement:
 
 
 def _measure(request: Request, setup: Setup, own: Data | None) -> Measurement:
-    result = Measurement(settings=_settings(request.finetune))
+    result = Measurement()
     data, checkpoints = None, []
     for task, ids, whole in [own_task(own, result.left_out)] if own else _papers_tasks(setup):
-        test_ids, gold, inputs = _usable(setup, ids, whole, request.limit, result.left_out)
+        chosen = _within_limit(ids, whole, request)
+        test_ids, gold, inputs = _usable(setup, task, chosen, result.left_out)
         # Of the paper's data only the test set's count, but a user must hear of every row.
         counted = result.left_out.keys() & (own.ids if own else ids["test"])
         skipped = Counter(result.left_out[id_] for id_ in counted)
@@ -76,7 +79,8 @@ def _measure(request: Request, setup: Setup, own: Data | None) -> Measurement:
             return Measurement(skipped=result.skipped)
         if data is None or data.inputs != inputs:  # the vectors take gigabytes: one set at a time
             data = _Data(setup, inputs)
-        key = store.key("task", task.name, task.epochs, setup.identity(), result.settings, gold)
+        result.settings |= (settings := _settings(task, request.finetune))
+        key = store.key("task", task.name, setup.identity(), settings, gold)
         if request.finetune:
             checkpoints.append(paths.user_cache() / "checkpoints" / key[:16])
             outcome, weights = _fine_tuned(task, data, gold, checkpoints[-1])
@@ -88,17 +92,27 @@ def _measure(request: Request, setup: Setup, own: Data | None) -> Measurement:
         readout, layer = (
             ("finetuned", setup.load().network.depth) if request.finetune else ("frozen", 0)
         )
-        about = Scores(task.dataset, readout, "", "", test_ids, [], np.empty(0), skipped.total())
+        about = Scores(
+            task.dataset,
+            readout,
+            "",
+            "",
+            test_ids,
+            [],
+            np.empty(0),
+            skipped.total(),
+            _own_groups(own, test_ids),
+        )
         pieces = [one.pieces for one in inputs["test"]]
         scores = list(
             task_scores(task, gold, pieces, outcome.predicted, replace(about, first_layer=layer))
         )
         result.scores += scores
-        result.items += [by_sentence(its) for its in scores if its.condition == "all"]
+        result.items += [by_sentence(its, test_ids) for its in scores if its.condition == "all"]
         if task.name == "sentiment":
             classes = Counter(sentence[0].label for sentence in gold["test"])
             result.facts["majority class"] = round(max(classes.values()) / classes.total(), 4)
-    for folder in checkpoints:
+    for folder in checkpoints:  # before the run is saved, which may need their room
         shutil.rmtree(folder)
     return result
 
@@ -116,40 +130,62 @@ def _papers_tasks(setup: Setup) -> Iterator[tuple[Task, dict[str, list[str]], Sp
         yield task, ids, gold
 
 
-def _settings(finetune: bool) -> dict[str, int | float | str]:
-    way = finetuning if finetune else frozen
-    epochs = (
-        {f"{task.name} epochs": task.epochs for task in TASKS}
-        if finetune
-        else {"epochs": frozen.EPOCHS}
-    )
-    return {
-        "batch size": way.BATCH,
-        "learning rate": way.LEARNING_RATE,
-        "words of a comment": catalogue.COMMENT_WORDS,
-        **epochs,
+def _settings(task: Task, finetune: bool) -> dict[str, int | float | str]:
+    training: dict[str, int | float | str]
+    if finetune:
+        training = {
+            "batch size": finetuning.BATCH,
+            "learning rate of the head": finetuning.HEAD_LEARNING_RATE,
+            f"{task.name} learning rate": task.learning_rate,
+            f"{task.name} epochs": task.epochs,
+        }
+    else:
+        training = {
+            "batch size": frozen.BATCH,
+            "learning rate": frozen.LEARNING_RATE,
+            "epochs": frozen.EPOCHS,
+        }
+    return {"words of a comment": catalogue.COMMENT_WORDS, **training}
+
+
+def _within_limit(ids: Mapping[str, list[str]], gold: Splits, request: Request) -> _ById:
+    chosen = {
+        split: {
+            ids[split][index]: sentences[index]
+            for index in sorted(shuffled(range(len(sentences)), lambda i: i)[: request.limit])
+        }
+        for split, sentences in gold.items()
     }
+    words = sum(len(sentence) for its in chosen.values() for sentence in its.values())
+    if words > frozen.MOST_WORDS and not request.finetune:
+        raise DataError(
+            f"{quoted(request.data)} has {words:,} words, and the limit is {frozen.MOST_WORDS:,}, "
+            "as each is held at every layer. Use a part of it, as with --limit 5000."
+        )
+    return chosen
 
 
 def _usable(
-    setup: Setup,
-    ids: Mapping[str, list[str]],
-    gold: Splits,
-    limit: int | None,
-    left_out: dict[str, str],
+    setup: Setup, task: Task, chosen: _ById, left_out: dict[str, str]
 ) -> tuple[list[str], Splits, dict[str, list[Input]]]:
     """The sentences that the model can take, with the test set's ids first and the inputs last."""
     vocabulary = setup.load().vocabulary
-    kept: dict[str, dict[str, Sequence[Token]]] = {split: {} for split in gold}
-    inputs: dict[str, list[Input]] = {split: [] for split in gold}
-    for split, sentences in gold.items():
-        for index in sorted(shuffled(range(len(sentences)), lambda index: index)[:limit]):
+    inputs: dict[str, dict[str, Input]] = {split: {} for split in chosen}
+    for split, sentences in chosen.items():
+        for id_, sentence in sentences.items():
             try:
-                inputs[split].append(heads.encode(vocabulary, sentences[index]))
-                kept[split][ids[split][index]] = sentences[index]
+                inputs[split][id_] = heads.encode(vocabulary, sentence, task.inputs == "comments")
             except SentenceError as error:
-                left_out[ids[split][index]] = error.reason
-    return list(kept["test"]), {split: list(its.values()) for split, its in kept.items()}, inputs
+                left_out[id_] = error.reason
+    gold = {split: [chosen[split][id_] for id_ in its] for split, its in inputs.items()}
+    return list(inputs["test"]), gold, {split: list(its.values()) for split, its in inputs.items()}
+
+
+def _own_groups(own: Data | None, ids: Sequence[str]) -> dict[str, list[str]]:
+    if not own:
+        return {}
+    labels = {id_: own.labels(index) for index, id_ in enumerate(own.ids)}
+    return {name: [labels[id_][name] for id_ in ids] for name in own.groups}
 
 
 def _frozen(task: Task, data: _Data, gold: Splits) -> tuple[_Outcome, store.Arrays]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import pandas as pd
+import regex
 
 from .. import languages
 from ..corpora.hebrew import Token
@@ -13,6 +14,8 @@ from ..results.result import Result
 from ..tasks.mentions import mentions
 from ..text.words import normalise, split_words, without_marks
 from .answers import answer, check_size
+
+_HYPHEN = regex.compile(r"(?<=\p{Hebrew}['׳]?)[-‐־]|[-‐־](?=\p{Hebrew})")
 
 
 @dataclass(frozen=True)
@@ -58,8 +61,8 @@ def analyse(
     """Uses `run`, or else the model's fullest and latest run of `tasks`, frozen or fine-tuned."""
     setup = Setup.of(run.request.model if run else model, "he", device)
     check_size(sentence)
-    # The treebank has no vowel points, and the segmentation rules go by letters.
-    text = normalise(without_marks(sentence))
+    # As the treebank has it: no vowel points, and a hyphen as a word of its own.
+    text = normalise(_HYPHEN.sub(" - ", without_marks(sentence)))
     if not (words := [Token(word.text) for word in split_words(text)]):
         raise SentenceError(f"{quoted(sentence)} has no words. Type a Hebrew sentence.")
     languages.check_script(setup.language, text)

@@ -1,4 +1,4 @@
-"""Questions that take a run's items to answer: calibration, bias and mistakes."""
+"""What a run's table leaves unsaid: calibration, bias, mistakes and the best layers."""
 
 import numpy as np
 import pandas as pd
@@ -51,3 +51,15 @@ def at_best_layer(run: Result) -> pd.DataFrame:
     table = run.table
     best = table["metric"].map(run.record.best_layers).fillna(table["layer"].max())
     return table[table["layer"] == best]
+
+
+def remarks(run: Result) -> list[str]:
+    """What a reader of the run's table has to know, and the table does not say."""
+    record, said = run.record, []
+    if how := record.settings.get("probe"):
+        said.append(f"The probe is {how}.")
+    if run.request.experiment == "tasks" and run.request.data and record.best_layers:
+        said.append(f"The development sentences chose layer {max(record.best_layers.values())}.")
+    if majority := record.facts.get("majority class"):
+        said.append(f"Always giving the commonest label scores {majority:.3f}.")
+    return said

@@ -119,7 +119,11 @@ class Result:
         if self.items.empty:
             return pd.DataFrame(columns=["item", "layer", "value"])
         layers = list(self.items.filter(regex=LAYER_COLUMNS))
-        items = self.items[~self.items["metric"].str.endswith(WEIGHT)]
+        is_weight = self.items["metric"].str.endswith(WEIGHT)
+        items = self.items[~is_weight]
+        if is_weight.any():  # then each has one, and a sentence with no mention has no F1
+            weights = self.items[is_weight].set_axis(items.index)
+            items = items.assign(**{str(x): items[x].where(weights[x] > 0) for x in layers})
         if len(self.rows):
             own = self.rows.drop(columns=["skipped", "unit"], errors="ignore")
             # A `condition` of the user's says more than ours does where that is the same for all.

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..results.table import Scores
+from ..results.table import Scores, joined
 from ..subwords.counts import UNSPELT, class_of
 from . import metrics
 from .catalogue import Splits, Task
@@ -23,8 +23,8 @@ def task_scores(
     predicted: Sequence[Sequence[Sentence]],
     about: Scores,
 ) -> Iterator[Scores]:
-    """`about` has the test sentences' ids. From their piece counts [sentence, token], and the
-    predictions [layer, sentence].
+    """`about` has the test sentences' ids and groups. From their piece counts [sentence, token],
+    and the predictions [layer, sentence].
     """
     seen = Counter(token.text for sentence in gold["train"] for token in sentence)
     for name, metric in task.metrics.items():
@@ -42,6 +42,7 @@ def task_scores(
             continue
         matched, total, sizes = np.stack(list(cells.values()), axis=1)
         units, conditions, bands = (list(map(str, part)) for part in zip(*cells, strict=True))
+        own = {group: [its[index] for index, *_ in cells] for group, its in about.groups.items()}
         whole = replace(
             about,
             condition="all",
@@ -51,19 +52,25 @@ def task_scores(
             values=matched / total.clip(min=1),
             weights=total,
             sizes=sizes[:, 0],
-            groups={"frequency": bands} if metric is not metrics.accuracy else {},
+            groups=joined({} if metric is metrics.accuracy else {"frequency": bands}, own),
         )
         yield whole
         for condition in sorted(set(conditions) - {""}):
             yield replace(whole.where([c == condition for c in conditions]), condition=condition)
 
 
-def by_sentence(scores: Scores) -> Scores:
-    """The same figure with one item for each sentence, so that two models' items pair up."""
+def by_sentence(scores: Scores, units: list[str]) -> Scores:
+    """The same figure with one item for each sentence, so that two models' items pair up.
+
+    One with no mention weighs nothing, but is there to meet a false mention of the other model's.
+    """
     assert scores.weights is not None
-    units = list(dict.fromkeys(scores.units))
     matched, total = (
-        pd.DataFrame(part).groupby(np.array(scores.units), sort=False).sum().to_numpy()
+        pd.DataFrame(part)
+        .groupby(np.array(scores.units))
+        .sum()
+        .reindex(units, fill_value=0)
+        .to_numpy()
         for part in (scores.values * scores.weights, scores.weights)
     )
     values = matched / total.clip(min=1)

@@ -22,6 +22,7 @@ class Task:
     labels: Callable[[Sequence[Sentence]], Labels]  # from the training sentences
     metrics: Mapping[str, metrics.Metric]  # the last one chooses a layer or an epoch
     epochs: int  # of fine-tuning
+    learning_rate: float = 1e-4  # likewise, for all but the head
 
 
 TASKS = (
@@ -51,7 +52,8 @@ TASKS = (
         "words",
         lambda _: TokenLabels(LABELS),
         {"token_ner_f1": metrics.nemo},
-        4,
+        epochs=8,
+        learning_rate=5e-5,
     ),
     Task(
         "segment-ner",
@@ -59,7 +61,7 @@ TASKS = (
         "segments",
         lambda _: TokenLabels(LABELS),
         {"segment_ner_f1": metrics.nemo},
-        4,
+        epochs=4,
     ),
     Task(
         "sentiment",

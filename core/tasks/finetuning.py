@@ -21,7 +21,6 @@ from .heads import Input
 from .labels import Labels, Sentence
 
 BATCH = 24
-LEARNING_RATE = 1e-4
 HEAD_LEARNING_RATE = 2e-3
 _PIECES_AT_ONCE = 2048
 _POOL = 40 * BATCH  # sentences are sorted by length within pools of this many, to spare padding
@@ -75,7 +74,7 @@ def train(
     `folder` keeps a checkpoint of each epoch's end.
     """
     parameters: list[Tensor] = list(tagger.parameters())
-    optimisers = optimisers_for(tagger)
+    optimisers = optimisers_for(tagger, task.learning_rate)
     groups = [group for optimiser in optimisers for group in optimiser.param_groups]
     rates = [group["lr"] for group in groups]
     latest, best = folder / "latest.safetensors", folder / "best.safetensors"
@@ -111,7 +110,7 @@ def train(
     return merits.index(max(merits)) + 1
 
 
-def optimisers_for(tagger: Tagger) -> list[torch.optim.Optimizer]:
+def optimisers_for(tagger: Tagger, learning_rate: float) -> list[torch.optim.Optimizer]:
     # A batch touches few of the embeddings, which are half of a multilingual model's weights.
     table = tagger.encoder.get_input_embeddings()
     table.sparse = True
@@ -121,8 +120,8 @@ def optimisers_for(tagger: Tagger) -> list[torch.optim.Optimizer]:
         {"params": list(tagger.head.parameters()), "lr": HEAD_LEARNING_RATE},
     ]
     return [
-        torch.optim.AdamW(groups, LEARNING_RATE, fused=True),
-        torch.optim.SparseAdam([table.weight], LEARNING_RATE),
+        torch.optim.AdamW(groups, learning_rate, fused=True),
+        torch.optim.SparseAdam([table.weight], learning_rate),
     ]
 
 

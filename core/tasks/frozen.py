@@ -14,6 +14,7 @@ from . import heads
 from .heads import Input
 from .labels import Labels, Sentence
 
+MOST_WORDS = 300_000  # their vectors take 6 GB in a base-sized model
 EPOCHS = 4
 LEAST_STEPS = 600  # a small training set takes more epochs
 BATCH = 512

@@ -24,14 +24,11 @@ class Input(NamedTuple):
     pieces: list[int]  # each token's number of pieces
 
 
-def encode(vocabulary: Vocabulary, sentence: Sentence) -> Input:
+def encode(vocabulary: Vocabulary, sentence: Sentence, comment: bool = False) -> Input:
     """A word is read from its first piece, and a comment from all of its pieces."""
     encoded = vocabulary.encode(*spaced([token.text for token in sentence]))
     read = [
-        span
-        if span and " " in token.text and len(sentence) == 1
-        else range(span.start, span.start + 1)
-        for token, span in zip(sentence, encoded.spans, strict=True)
+        span if comment and span else range(span.start, span.start + 1) for span in encoded.spans
     ]
     # The space that sets punctuation apart can be a piece, but that is no split word.
     pieces = [

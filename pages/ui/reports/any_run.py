@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from core.figures import runs as figures
-from core.results import comparison
+from core.results import analysis, comparison
 from core.results.comparison import Curve
 from core.results.result import Result
 from core.results.table import select
@@ -36,8 +36,8 @@ def show(run: Result) -> None:
             experiment=run.request.experiment,
             run=run.name,
         )
-    if how := run.record.settings.get("probe"):
-        st.caption(text.literal(f"The probe is {how}."))
+    if remarks := analysis.remarks(run):
+        st.caption(text.literal(" ".join(remarks)))
     _skipped(run)
     common.provenance(run.request.experiment, [run], reports=False)
 
