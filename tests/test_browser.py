@@ -99,7 +99,8 @@ def test_an_upload_with_a_hostile_name_from_preview_to_report(visit, tiny):
     expect(page.locator(".finding")).to_contain_text("grouped by =**e**")
     page.get_by_role("button", name="Run as English").press("Enter")
     page.get_by_role("button", name="Show the result").press("Enter")
-    expect(page.locator(".finding")).to_contain_text("<img src=f> (n = 1)")
+    # The preview's finding stays on the page until the result has been drawn.
+    expect(page.locator(".finding", has_text="<img src=f> (n = 1)")).to_be_visible()
     assert page.get_by_test_id("stMain").locator("img").count() == 0
     for label, wanted in (
         ("A row for each item", ",'=**e**,"),
