@@ -91,8 +91,7 @@ def _shares(
     classes = np.array([*map(class_of, chain(*counts.values()))]).reshape(-1, 1)
     groups = {}
     if data:
-        labels = {id_: data.labels(index) for index, id_ in enumerate(data.ids)}
-        groups = {name: [labels[sentence][name] for sentence in units] for name in data.groups}
+        groups = data.groups_of(units)
         units = [data.units[sentence] for sentence in units]
     about = Scores(dataset, "", "", metric, ids, units, np.empty(0), skipped, groups)
     return [

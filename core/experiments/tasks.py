@@ -101,7 +101,7 @@ def _measure(request: Request, setup: Setup, own: Data | None) -> Measurement:
             [],
             np.empty(0),
             skipped.total(),
-            _own_groups(own, test_ids),
+            own.groups_of(test_ids) if own else {},
         )
         pieces = [one.pieces for one in inputs["test"]]
         scores = list(
@@ -179,13 +179,6 @@ def _usable(
                 left_out[id_] = error.reason
     gold = {split: [chosen[split][id_] for id_ in its] for split, its in inputs.items()}
     return list(inputs["test"]), gold, {split: list(its.values()) for split, its in inputs.items()}
-
-
-def _own_groups(own: Data | None, ids: Sequence[str]) -> dict[str, list[str]]:
-    if not own:
-        return {}
-    labels = {id_: own.labels(index) for index, id_ in enumerate(own.ids)}
-    return {name: [labels[id_][name] for id_ in ids] for name in own.groups}
 
 
 def _frozen(task: Task, data: _Data, gold: Splits) -> tuple[_Outcome, store.Arrays]:

@@ -1,12 +1,11 @@
 """The typed syntax: `___` is a blank, and `[are|is]` lists forms."""
 
 from dataclasses import dataclass
-from itertools import takewhile
 
 import regex
 
 from ..errors import SentenceError, quoted
-from .words import Span, normalise, split_words
+from .words import Span, normalise, shared_start, split_words
 
 BLANK = "___"
 MAX_FORMS = 20
@@ -90,8 +89,8 @@ def slot_between(good: str, bad: str) -> Slot | None:
     """Two sentences as two forms, if they differ in one stretch of words."""
     words = split_words(good), split_words(bad)
     first, second = ([word.text for word in side] for side in words)
-    start = _shared_start(first, second)
-    end = _shared_start(first[start:][::-1], second[start:][::-1])
+    start = shared_start(first, second)
+    end = shared_start(first[start:][::-1], second[start:][::-1])
     ours, theirs = (side[start : len(side) - end] for side in words)
     # A word common to both stretches means two separate changes, or a reordering.
     if not ours or not theirs or {w.text for w in ours} & {w.text for w in theirs}:
@@ -99,7 +98,3 @@ def slot_between(good: str, bad: str) -> Slot | None:
     forms = good[ours[0].start : ours[-1].end], bad[theirs[0].start : theirs[-1].end]
     slot = Slot(good[: ours[0].start], forms, good[ours[-1].end :])
     return slot if slot.filled(forms[1])[0] == bad else None
-
-
-def _shared_start(first: list[str], second: list[str]) -> int:
-    return sum(takewhile(bool, map(str.__eq__, first, second)))

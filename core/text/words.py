@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 import regex
@@ -55,6 +55,11 @@ def spaced(tokens: Sequence[str]) -> tuple[str, list[Span]]:
     """Tokens as a text with spaces between them, and where each stands."""
     starts = accumulate((len(token) + 1 for token in tokens), initial=0)
     return " ".join(tokens), [(at, at + len(t)) for at, t in zip(starts, tokens, strict=False)]
+
+
+def shared_start(first: Sequence[str], second: Sequence[str]) -> int:
+    """How many words, or letters, the two begin with alike."""
+    return sum(takewhile(bool, map(str.__eq__, first, second)))
 
 
 def without_marks(word: str) -> str:

@@ -4,12 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
 from typing import NamedTuple
 
 from ..languages import Gendered, Morphology
 from ..languages.base import Gender
-from ..text.words import cased_like, without_marks
+from ..text.words import cased_like, shared_start, without_marks
 from .agreement import CUES, OPPOSITE, TARGETS
 from .paradigms import Paradigms, in_token
 from .trees import Node, Tree
@@ -125,7 +124,7 @@ def _one_gender(values: Iterable[str], share: float) -> Gender | None:
 def _ending(node: Node) -> tuple[object, ...]:
     """What a form adds to its lemma, and to what: "jeunes" is like "rouges" and not "grands"."""
     form, lemma = _plain(node.form), _plain(node.lemma)
-    stem = form[: sum(takewhile(bool, map(str.__eq__, form, lemma)))]
+    stem = form[: shared_start(form, lemma)]
     base = lemma.removeprefix(stem) or _FINAL_VOWEL.findall(lemma)[0]
     cell = _KINDS[node.pos], _is_plural(node), node.features.get("Person")
     return cell, base, form.removeprefix(stem)

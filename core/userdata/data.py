@@ -94,6 +94,11 @@ class Data:
         cells = self.rows[index].cells
         return {name: its[cells.get(name, "")] for name, its in self._spellings.items()}
 
+    def groups_of(self, ids: Sequence[str]) -> dict[str, list[str]]:
+        """By column: the label of each of these rows."""
+        labels = {id_: self.labels(index) for index, id_ in enumerate(self.ids)}
+        return {name: [labels[id_][name] for id_ in ids] for name in self.groups}
+
     @cached_property
     def _spellings(self) -> dict[str, dict[str, str]]:
         """By column: "Plural" and "plural" are one group, while "A" and "a" may well be two."""
