@@ -71,3 +71,12 @@ def tiny(tmp_path_factory):
         return folders[architecture]
 
     return folder
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, name="mine.csv"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return tmp_path / name
+
+    return save
