@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 PRECISIONS = ("exact", "fast")
 PROTOCOLS = ("default", "paper")
 LENSES = ("raw", "fitted")
+SCORINGS = ("auto", "form", "sentence")
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from ..errors import LayerwiseError
-from ..options import LENSES, PRECISIONS, PROTOCOLS
+from ..options import LENSES, PRECISIONS, PROTOCOLS, SCORINGS
 from ..pretraining.recipe import SIZES
 from ..results.comparison import CURVE
-from ..results.record import ATLAS, EXPERIMENTS, SCORINGS
+from ..results.record import ATLAS, EXPERIMENTS
 from . import runs, sentences, serve, upkeep
 from .output import FORMATS
 
@@ -85,11 +85,14 @@ def _sentence_commands(command: Command) -> None:
 
     typed(sentences.order, "how likely each layer finds two words swapped")
     typed(sentences.head_direction, "score each verb-noun swap by layer", "ru")
-    _lens(typed(sentences.agreement, 'compare forms: "The keys [are|is] here."'))
+    sub = typed(sentences.agreement, 'compare forms: "The keys [are|is] here."')
+    _lens(sub)
+    _scoring(sub)
     sub = typed(sentences.gender, 'complete a blank: "The cook said that ___ left."')
     sub.add_argument("--protocol", choices=PROTOCOLS, default="default")
     _lens(sub)
-    typed(sentences.trace, "which word's states carry the agreement, at each layer")
+    _scoring(sub)
+    _scoring(typed(sentences.trace, "which word's states carry the agreement, at each layer"))
     typed(sentences.pieces, "how a vocabulary cuts each word; loads no weights")
 
     sub = command(sentences.analyse, "a Hebrew sentence's segments, tags and entities")
@@ -120,7 +123,7 @@ def _making_runs(command: Command) -> None:
             "--dataset",
             help=f"agreement: gulordava, blimp, rublimp or ud; word-order and splits: {ATLAS}",
         )
-        sub.add_argument("--scoring", choices=SCORINGS, default="form", help="for agreement")
+        _scoring(sub, default=None)
         sub.add_argument("--last-layer", action="store_true", help="for agreement: read no other")
         sub.add_argument("--finetune", action="store_true", help="for tasks: train the whole model")
         sub.add_argument("--limit", type=int, metavar="N", help="use N items or professions")
@@ -199,6 +202,12 @@ def _pretraining(parser: ArgumentParser) -> None:
 def _lens(parser: ArgumentParser) -> None:
     summary = "fitted maps each layer into the last one's space before the head reads it"
     parser.add_argument("--lens", choices=LENSES, default="raw", help=summary)
+
+
+def _scoring(parser: ArgumentParser, default: str | None = "auto") -> None:
+    summary = "auto compares forms of equally many pieces, and otherwise whole sentences"
+    summary += "" if default else " (default: auto; form for Gulordava and the paper's protocol)"
+    parser.add_argument("--scoring", choices=SCORINGS, default=default, help=summary)
 
 
 def _scheduler(parser: ArgumentParser) -> None:

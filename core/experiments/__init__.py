@@ -29,7 +29,7 @@ def run(
     protocol: str = "default",
     lens: str = "raw",
     dataset: str | None = None,
-    scoring: str = "form",
+    scoring: str | None = None,
     last_layer: bool = False,
     limit: int | None = None,
     finetune: bool = False,

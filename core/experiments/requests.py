@@ -5,8 +5,8 @@ from typing import Any
 from .. import access, languages
 from ..corpora import minimal_pairs
 from ..errors import LayerwiseError, quoted
-from ..options import LENSES, PROTOCOLS, Setup, check_choice
-from ..results.record import ATLAS, EXPERIMENTS, SCORINGS, TRAINED_VOCABULARIES, Request
+from ..options import LENSES, PROTOCOLS, SCORINGS, Setup, check_choice
+from ..results.record import ATLAS, EXPERIMENTS, TRAINED_VOCABULARIES, Request, usual_scoring
 
 _LANGUAGES = {"head-direction": "ru", "splits": "he", "tasks": "he"}  # where not English
 # The options that only some experiments have.
@@ -14,7 +14,7 @@ OPTIONS = {
     "protocol": ("word-order", "head-direction", "agreement", "gender"),
     "lens": ("agreement", "gender"),
     "dataset": ("agreement", "word-order", "splits"),
-    "scoring": ("agreement",),
+    "scoring": ("agreement", "gender"),
     "last_layer": ("agreement",),
     "finetune": ("tasks",),
 }
@@ -28,6 +28,9 @@ def request_for(
     name = model if model == TRAINED_VOCABULARIES else Setup.of(model, language.code).model
     if experiment == "agreement" and not options.get("dataset") and not options.get("data"):
         options["dataset"] = next(iter(minimal_pairs.available(language)), None)
+    options["scoring"] = options.get("scoring") or usual_scoring(
+        experiment, options.get("protocol", "default"), options.get("dataset")
+    )
     return Request(experiment, name, language.code, **options)
 
 

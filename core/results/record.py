@@ -9,7 +9,6 @@ FORMAT_VERSION = 1
 EXPERIMENTS = ("word-order", "head-direction", "agreement", "gender", "splits", "tasks")
 TRAINED_VOCABULARIES = "wordpiece"  # as the model of `splits`: train vocabularies of several sizes
 ATLAS = "ntrex-atlas"  # as the data set of `word-order` and `splits`: parallel in 21 languages
-SCORINGS = ("form", "sentence")
 _LIBRARIES = ("layerwise", "torch", "transformers", "tokenizers", "pymorphy3", "kiwipiepy")
 
 
@@ -35,7 +34,18 @@ class Request:
 
     def command(self) -> list[str]:
         """The command line that makes this run."""
-        return command("run", self.experiment, model=self.model, lang=self.lang, **self.options())
+        options = self.options()
+        if self.scoring != usual_scoring(self.experiment, self.protocol, self.dataset):
+            options["scoring"] = self.scoring
+        else:
+            options.pop("scoring", None)
+        return command("run", self.experiment, model=self.model, lang=self.lang, **options)
+
+
+def usual_scoring(experiment: str, protocol: str, dataset: str | None) -> str:
+    """The paper's method and the Gulordava sets are defined on forms."""
+    compares = experiment in ("agreement", "gender")
+    return "auto" if compares and protocol != "paper" and dataset != "gulordava" else "form"
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import safetensors.numpy
 from .. import access, languages, paths, store
 from ..engine.checkpoints import label
 from ..errors import LayerwiseError, first_line
-from .record import ATLAS, Record, Request
+from .record import ATLAS, Record, Request, usual_scoring
 from .table import LAYER_COLUMNS, WEIGHT, WORD
 
 SHIPPED = paths.SHIPPED / "results"
@@ -58,7 +58,7 @@ class Result:
             "the paper's method": r.protocol == "paper",
             "fitted lens": r.lens == "fitted",
             "fine-tuned" if r.finetune else "frozen": r.experiment == "tasks",
-            "whole sentences": r.scoring == "sentence",
+            f"{r.scoring} scoring": r.scoring != usual_scoring(r.experiment, r.protocol, r.dataset),
             "last layer": r.last_layer,
             f"limit {r.limit}": bool(r.limit),
             f"yours, {self.record.finished[:19].replace('T', ' ')} UTC": not self.shipped,
