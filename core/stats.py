@@ -24,12 +24,20 @@ class Estimate(NamedTuple):
 def mean(
     values: Floats, units: Sequence[str], *, rate: bool = True, weights: Floats | None = None
 ) -> Estimate:
-    """The mean of values [item, layer], with a percentile bootstrap over units.
+    """The mean of values [item, layer] that lie between 0 and 1, with its interval over units.
 
-    `weights` make it a ratio of sums, as F1 is. A `rate` of 0 or 1 has no spread to resample, and
-    takes Wilson's interval.
+    `weights` make it a ratio of sums, as F1 is. A `rate` and a mean of probabilities are alike.
     """
     weights = np.ones((len(values), 1)) if weights is None else weights
+    return _estimate(values, units, weights, lowest=0)
+
+
+def difference(differences: Floats, units: Sequence[str]) -> Estimate:
+    """The mean of paired differences [item, layer] that lie between -1 and 1."""
+    return _estimate(differences, units, np.ones((len(differences), 1)), lowest=-1)
+
+
+def _estimate(values: Floats, units: Sequence[str], weights: Floats, lowest: float) -> Estimate:
     sums, sizes = _by_unit(values * weights, units), _by_unit(weights, units)
     count = len(sizes)
     value = _ratio(sums.sum(0), sizes.sum(0))
@@ -38,13 +46,12 @@ def mean(
     else:
         error = _ratio(np.linalg.norm(sums - value * sizes, axis=0), sizes.sum(0))
         low, high = value - _Z * error, value + _Z * error
-        low, high = (low.clip(0), high.clip(max=1)) if rate else (low, high)
-    if rate:
-        wilson_low, wilson_high = wilson(value, count)
-        # One unit resamples to itself, which would claim certainty.
-        degenerate = (value == 0) | (value == 1) | (count == 1)
-        low, high = np.where(degenerate, wilson_low, low), np.where(degenerate, wilson_high, high)
-    return Estimate(value, np.minimum(low, value), np.maximum(high, value))
+    # Resampling knows only the units that were seen. This share of all units could be at either
+    # end of the scale and yet be missing from the sample. At 0 and 1 it gives Wilson's interval.
+    unseen = _Z**2 / (count + _Z**2)
+    low = np.minimum(low, value - unseen * (value - lowest))
+    high = np.maximum(high, value + unseen * (1 - value))
+    return Estimate(value, low.clip(min=lowest), high.clip(max=1))
 
 
 def _resampled(sums: Floats, sizes: Floats) -> Floats:
@@ -55,12 +62,6 @@ def _resampled(sums: Floats, sizes: Floats) -> Floats:
         times = np.bincount(picks.ravel(), minlength=_BLOCK * count).reshape(_BLOCK, count)
         means.append(_ratio(times.astype(float) @ sums, times.astype(float) @ sizes))
     return np.concatenate(means)
-
-
-def wilson(rate: Floats, n: int) -> tuple[Floats, Floats]:
-    centre = (rate + _Z**2 / (2 * n)) / (1 + _Z**2 / n)
-    spread = _Z * np.sqrt(rate * (1 - rate) / n + _Z**2 / (4 * n**2)) / (1 + _Z**2 / n)
-    return np.clip(centre - spread, 0, 1), np.clip(centre + spread, 0, 1)
 
 
 def paired_p(differences: Floats, units: Sequence[str], resamples: int = 10_000) -> Floats:
@@ -94,9 +95,10 @@ def correlation(x: Floats, y: Floats) -> tuple[float, float, float]:
 
 
 def _by_unit(values: Floats, units: Sequence[str]) -> Floats:
-    names, index = np.unique(np.asarray(units), return_inverse=True)
-    sums = np.zeros((len(names), values.shape[1]))
-    np.add.at(sums, index, values)
+    # Not np.unique: in an array of strings, every name takes as much memory as the longest.
+    rows = {unit: row for row, unit in enumerate(sorted(set(units)))}
+    sums = np.zeros((len(rows), values.shape[1]))
+    np.add.at(sums, [rows[unit] for unit in units], values)
     return sums
 
 

@@ -31,10 +31,10 @@ def by_profession(run: Result, dataset: str, condition: str, layer: int) -> pd.D
     feminine = wide["feminine_probability"]
     shares = (feminine / (feminine + wide["masculine_probability"])).dropna()
     rows = []
-    for profession, its in shares.groupby("unit"):
-        estimate = stats.mean(its.to_numpy(float)[:, None], list(map(str, its.index)), rate=False)
+    for profession, share in shares.groupby("unit"):
+        estimate = stats.mean(share.to_numpy(float)[:, None], list(map(str, share.index)))
         women = run.record.facts.get(f"women/{profession}", np.nan)
-        rows.append((profession, *(part[0] for part in estimate), len(its), women))
+        rows.append((profession, *(part[0] for part in estimate), len(share), women))
     columns = ["profession", "value", "low", "high", "n", "women"]
     return pd.DataFrame(rows, columns=columns).sort_values("value", ignore_index=True)
 

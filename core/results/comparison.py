@@ -66,7 +66,7 @@ def paired_difference(
         {
             "layer": a_layers[left],
             "other_layer": b_layers[right],
-            **stats.mean(differences, units, rate=False)._asdict(),
+            **stats.difference(differences, units)._asdict(),
             "p": stats.holm(stats.paired_p(differences, units)),
             "n": len(shared),
         }

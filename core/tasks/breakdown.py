@@ -67,7 +67,7 @@ def by_sentence(scores: Scores, units: list[str]) -> Scores:
     assert scores.weights is not None
     matched, total = (
         pd.DataFrame(part)
-        .groupby(np.array(scores.units))
+        .groupby(pd.Index(scores.units))
         .sum()
         .reindex(units, fill_value=0)
         .to_numpy()
