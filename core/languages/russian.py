@@ -5,6 +5,7 @@ from typing import Any
 
 from ..text.words import cased_like, lexical_words, without_marks
 from .base import Example, Gendered, Language, Morpheme, Morphology
+from .russian_verbs import Readings, choose
 
 _NAMES = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
 _KINDS = {"VERB": "verb", **dict.fromkeys(("ADJF", "ADJS", "PRTF", "PRTS"), "adjective")}
@@ -90,10 +91,26 @@ class Russian(Morphology):
         )
 
 
-def analyse(text: str) -> list[Morpheme]:
-    """Each word whole, with its likeliest part of speech."""
+def first_parses(text: str) -> list[Morpheme]:
+    """Each word whole, with its likeliest part of speech out of context."""
     words = [word.text for word in lexical_words(text)]
-    tags = [str(parses[0].tag.POS) if (parses := _parses(word)) else "" for word in words]
+    return _morphemes(words, [_parses(word) for word in words])
+
+
+def analyse(text: str) -> list[Morpheme]:
+    """Each word whole, with the part of speech that suits its clause."""
+    words = lexical_words(text)
+    readings: list[Readings] = []
+    start = 0
+    for end, word in enumerate(words, 1):
+        if end == len(words) or text[word.end : words[end].start].strip(' "«»'):
+            readings += choose([_parses(word.text) for word in words[start:end]])
+            start = end
+    return _morphemes([word.text for word in words], readings)
+
+
+def _morphemes(words: list[str], readings: list[Readings]) -> list[Morpheme]:
+    tags = [str(parses[0].tag.POS) if parses else "" for parses in readings]
     return [Morpheme(words[i], tag, _ROLES.get(tag, ""), i) for i, tag in enumerate(tags)]
 
 
@@ -117,7 +134,7 @@ LANGUAGE = Language(
     ),
     probe_text=("wmt", "tatoeba"),
     verb_phrase=("verb", "noun"),
-    analysers={"default": analyse, "paper": analyse},
+    analysers={"default": analyse, "paper": first_parses},
     examples={
         "pieces": (
             Example(

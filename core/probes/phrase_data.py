@@ -88,6 +88,6 @@ def _analyse(language: Language, protocol: str, text: str) -> list[Morpheme]:
     analyser = language.analysers[protocol]
     if analyser is language.analysers["default"]:
         return analyser(text)
-    # The paper's analyser is a hundred times slower, which makes its answers worth keeping.
+    # The paper's Korean analyser is a hundred times slower, which makes its answers worth keeping.
     key = store.key("morphemes", language.code, protocol, text)
     return store.remember(key, list[Morpheme], lambda: analyser(text))
