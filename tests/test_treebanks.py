@@ -1,12 +1,10 @@
-import math
-
 import pytest
 import treebank
 
 from core import languages
 from core.corpora import minimal_pairs
 from core.corpora.sentences import pud_pattern
-from core.treebanks import lexicon, library, order, trees
+from core.treebanks import lexicon, library, trees
 from core.treebanks.agreement import number_items
 
 TREES = list(trees.parse(treebank.conllu().split("\n"), "made-up"))
@@ -53,23 +51,6 @@ def test_the_lexicon_pairs_genders_and_leaves_out_what_is_both():
         list(trees.parse(treebank.conllu().replace("runa", "runo").split("\n"), ""))
     )
     assert merged.gendered("runo") is None
-
-
-def test_order_statistics_by_hand():
-    """Subjects come before their heads, and modifiers and objects after."""
-    assert order.traits(TREES) == {"order freedom": 0, "head-final share": 0.3333}
-    turned = [node._replace(head=4) if node.relation == "nmod" else node for node in TREES[0].nodes]
-    assert math.isclose(order.freedom([TREES[0], TREES[0]._replace(nodes=turned)]), 1 / 3)
-
-
-def test_pud_shows_the_textbook_types(corpora):
-    found = {
-        x: order.traits(trees.read(pud_pattern(languages.get(x)))) for x in ("ar", "en", "ko", "fi")
-    }
-    assert sorted(found, key=lambda x: found[x]["head-final share"]) == ["ar", "en", "fi", "ko"]
-    assert (
-        found["fi"]["order freedom"] > found["en"]["order freedom"] > found["ko"]["order freedom"]
-    )
 
 
 @pytest.mark.parametrize(

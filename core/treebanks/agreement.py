@@ -8,6 +8,7 @@ import regex
 
 from ..text.slots import Slot
 from ..text.words import lexical_words
+from .number import NumberPairs
 from .paradigms import Paradigms, in_token
 from .trees import Node, Tree
 
@@ -50,11 +51,12 @@ class Link(NamedTuple):
 def number_items(trees: Sequence[Tree]) -> Iterator[tuple[Link, Slot]]:
     """Each distant target that has an attested opposite, with the two as forms."""
     trees = _with_plurals_marked(trees)
-    paradigms, eliding = Paradigms(trees), _eliding(trees)
+    targets = [node for tree in trees for node in tree.nodes if node.pos in TARGETS]
+    pairs, eliding = NumberPairs(Paradigms(trees), targets), _eliding(trees)
     for link in links(trees, "Number"):
         tree, cue, target, _ = link
         gender = {name: value for name, value in cue.features.items() if name == "Gender"}
-        opposite = paradigms.changed(target, "Number", OPPOSITE[cue.features["Number"]], gender)
+        opposite = pairs.opposite(target, gender)
         wrong = opposite and in_token(tree, target, opposite)
         if wrong and link.distance >= LEAST_DISTANCE:
             slot = link.slot(tree.surface(target), wrong)

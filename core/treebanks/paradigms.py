@@ -23,14 +23,12 @@ class Paradigms:
                 self._cells[_lexeme(node)][cell] += 1
         self._found: dict[object, str | None] = {}
 
-    def changed(
-        self, node: Node, feature: str, value: str, context: Features | None = None
-    ) -> str | None:
-        """The word with one feature changed. `context` settles what the word leaves unmarked.
+    def changed(self, node: Node, feature: str, value: str) -> str | None:
+        """The word with one feature changed.
 
         None unless the new form is unambiguous: it must never occur with the old value.
         """
-        wanted = {**(context or {}), **node.features, feature: value}
+        wanted = {**node.features, feature: value}
         key = _lexeme(node), node.features.get(feature), feature, tuple(wanted.items())
         if key not in self._found:
             cells = [(form, dict(its), n) for (form, its), n in self._cells[key[0]].items()]
@@ -49,6 +47,29 @@ class Paradigms:
             self._found[key] = None if best in same else best
         found = self._found[key]
         return cased_like(node.form, found) if found and found != node.form.lower() else None
+
+    def forms(self, node: Node, feature: str, value: str, context: Features) -> Counter[str]:
+        """How often each form of the word occurs with this value, and its other features.
+
+        `context` settles what the word leaves open, as the gender of a Russian plural.
+        """
+        wanted = {**node.features, **context, feature: value}
+        found: Counter[str] = Counter()
+        for (form, features), count in self._cells[_lexeme(node)].items():
+            if _fits(dict(features), wanted, feature):
+                found[form] += count
+        return found
+
+    def usual_features(self, node: Node, form: str) -> dict[str, set[str]]:
+        """The values that a form of the word has at least half as often as its commonest."""
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        for (spelling, features), count in self._cells[_lexeme(node)].items():
+            for name, values in features if spelling == form else ():
+                counts[name].update(dict.fromkeys(values.split(","), count))
+        return {
+            name: {value for value, count in values.items() if 2 * count >= max(values.values())}
+            for name, values in counts.items()
+        }
 
 
 def in_token(tree: Tree, node: Node, form: str) -> str | None:
