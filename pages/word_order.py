@@ -59,8 +59,8 @@ def try_a_sentence() -> None:
         text.download(answer.table, "word-order", "Curve as CSV")
         text.download(answer.heatmap, "word-order-pairs", "Heatmap as CSV")
     text.commands(
-        command("order", its.sentence, model=its.model, lang=language.code)
-        for its in versions.values()
+        command("order", version.sentence, model=version.model, lang=language.code)
+        for version in versions.values()
     )
 
 
@@ -69,7 +69,7 @@ def say_what_was_found(answer: Order, swapped: Order | None) -> None:
     best = answer.table.iloc[layer]
     template = f"At layer {layer}, {{}} puts the chance of a swap at {{}}"
     values = [label(answer.model), text.percent(best["p_corrupted"])]
-    if best["p_corrupted"] > 0.5:
+    if best["suspect"]:
         template, values = template + " and suspects {}", [*values, best["suspect"]]
     if swapped:
         template += ". With the pair swapped, it says {}"

@@ -42,15 +42,18 @@ class Order:
 
     @property
     def table(self) -> pd.DataFrame:
-        """sentence, layer, p_corrupted, suspect."""
+        """sentence, layer, p_corrupted, suspect (empty unless a swap is more likely than not)."""
         shares = self._shares()
-        names = list(self.pairs.values())
+        names, p_corrupted = list(self.pairs.values()), shares.sum(1).clip(max=1)
         return pd.DataFrame(
             {
                 "sentence": self.sentence,
                 "layer": range(len(shares)),
-                "p_corrupted": shares.sum(1).clip(max=1),
-                "suspect": [names[best] for best in shares.argmax(1)],
+                "p_corrupted": p_corrupted,
+                "suspect": [
+                    names[best] if p > 0.5 else ""
+                    for best, p in zip(shares.argmax(1), p_corrupted, strict=True)
+                ],
             }
         )
 
