@@ -14,7 +14,7 @@ from pages.ui import address, charts, frame, pickers, text
 from pages.ui.reports import common
 
 TRAITS = {
-    "order freedom": "Freedom of word order (bits)",
+    "order freedom": "Freedom of subject, verb and object order (bits)",
     "head-final share": "Share of heads that come last",
     "pieces per word": "Pieces per word",
 }
@@ -27,6 +27,8 @@ def traits() -> None:
     names = {trait: trait.capitalize() for trait in TRAITS}
     trait = pickers.choice("What is the language like?", "trait", names)
     known = table.dropna(subset=trait)
+    if left_out := atlas.without_value(table, trait):
+        st.caption(left_out)
     for column, (outcome, axis) in zip(st.columns(2, gap="medium"), OUTCOMES.items(), strict=True):
         with column:
             say_what_was_found(select(found, trait=trait, outcome=outcome).iloc[0], trait, outcome)
@@ -43,18 +45,15 @@ def traits() -> None:
 
 
 def say_what_was_found(row: "pd.Series[float]", trait: str, outcome: str) -> None:
-    verdict = (
-        "rises with"
-        if row["low"] > 0
-        else "falls with"
-        if row["high"] < 0
-        else "has no clear link to"
-    )
-    text.finding(
+    is_clear = row["low"] > 0 or row["high"] < 0
+    direction = "rises with" if row["r"] > 0 else "falls with"
+    template = (
         f"Over {row['n']:.0f} languages, the {outcome} {{}} {trait}: "
-        f"r = {row['r']:.2f} ({row['low']:.2f} to {row['high']:.2f}).",
-        verdict,
+        f"r = {row['r']:.2f} ({row['low']:.2f} to {row['high']:.2f})."
     )
+    if not is_clear:
+        template += f" But {row['n']:.0f} languages cannot show that there is no link."
+    text.finding(template, direction if is_clear else "has no clear link to")
 
 
 def by_language() -> None:

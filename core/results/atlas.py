@@ -5,12 +5,17 @@ import pandas as pd
 
 from .. import languages, stats
 from ..engine.checkpoints import XLM_R
+from ..treebanks.order import FREEDOM
 from . import storage
 from .record import ATLAS
 from .result import Result
 from .table import select
 
-TRAITS = ("order freedom", "head-final share", "pieces per word")
+TRAITS = {  # each with the fact that a run keeps it as
+    "order freedom": FREEDOM,
+    "head-final share": "head-final share",
+    "pieces per word": "pieces per word",
+}
 OUTCOMES = ("accuracy", "best layer")
 
 
@@ -36,7 +41,7 @@ def table() -> pd.DataFrame:
         rows.append(
             {"lang": lang, "language": languages.get(lang).name, "accuracy": best["value"]}
             | {"low": best["low"], "high": best["high"], "n": best["n"], "best layer": layer}
-            | {trait: facts.get(trait, np.nan) for trait in TRAITS}
+            | {trait: facts.get(fact, np.nan) for trait, fact in TRAITS.items()}
         )
     return pd.DataFrame(rows).sort_values("accuracy", ascending=False, ignore_index=True)
 
@@ -50,3 +55,17 @@ def correlations(by_language: pd.DataFrame) -> pd.DataFrame:
             r = stats.correlation(known[trait].to_numpy(float), known[outcome].to_numpy(float))
             rows.append((trait, outcome, *r, len(known)))
     return pd.DataFrame(rows, columns=["trait", "outcome", "r", "low", "high", "n"])
+
+
+def without_value(by_language: pd.DataFrame, trait: str) -> str:
+    """Which languages a trait's correlations leave out, in words. Empty if none."""
+    hardest_first = by_language.sort_values("accuracy")
+    missing = hardest_first[trait].isna()
+    if not missing.any():
+        return ""
+    names = ", ".join(sorted(hardest_first.loc[missing, "language"]))
+    said = f"These languages have no PUD treebank, and so no value: {names}."
+    hardest = int(missing.cummin().sum())  # until the first that has a value
+    if hardest > 1:
+        said += f" They include the {hardest} in which a swap is hardest to notice."
+    return said

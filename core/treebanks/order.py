@@ -1,26 +1,31 @@
 """What a treebank says about word order."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from ..text.words import lexical_words
 from .trees import Tree
 
 # Between content words. UD hangs a preposition from its noun, which would call English head-final,
-# and it orders conjuncts and names by decree.
+# and it always takes the first of several conjuncts or names as their head.
 _RELATIONS = {
     "nsubj", "obj", "iobj", "csubj", "ccomp", "xcomp", "obl",
     "advcl", "advmod", "nmod", "acl", "amod", "nummod",
 }  # fmt: skip
+_ARGUMENTS = {"nsubj": "S", "obj": "O"}
+# Older runs have the fact "order freedom", which is another measure.
+FREEDOM = "subject-verb-object entropy"
 VerbPhrase = tuple[str, str]
 
 
 def traits(trees: Sequence[Tree]) -> dict[str, float]:
-    """Nothing for a treebank that has no syntax."""
-    if not _directions(trees):
-        return {}
-    found = {"order freedom": freedom(trees), "head-final share": head_final_share(trees)}
+    """Those that the treebank has the syntax for."""
+    found = {}
+    if orders := clause_orders(trees):
+        found[FREEDOM] = entropy(orders)
+    if _directions(trees):
+        found["head-final share"] = head_final_share(trees)
     return {name: round(value, 4) for name, value in found.items()}
 
 
@@ -29,14 +34,27 @@ def head_final_share(trees: Sequence[Tree]) -> float:
     return sum(n for (_, head_last), n in counts.items() if head_last) / counts.total()
 
 
-def freedom(trees: Sequence[Tree]) -> float:
-    """The entropy of a dependent's side given its relation: 0 bits is fixed, and 1 is a coin."""
-    counts = _directions(trees)
-    bits = (
-        -n * math.log2(n / (counts[relation, True] + counts[relation, False]))
-        for (relation, _), n in counts.items()
-    )
-    return sum(bits) / counts.total()
+def clause_orders(trees: Sequence[Tree]) -> Counter[str]:
+    """How often a verb, its subject and its object stand in each order, such as "SVO".
+
+    Only nouns count. A pronoun often has a fixed place of its own, as in French "je le vois".
+    """
+    orders: Counter[str] = Counter()
+    for tree in trees:
+        clauses: dict[int | None, list[str]] = defaultdict(list)  # by the verb's place
+        for place, node in enumerate(tree.nodes):
+            if node.pos == "VERB":
+                clauses[place].append("V")
+            elif node.pos in ("NOUN", "PROPN") and node.relation in _ARGUMENTS:
+                clauses[node.head].append(_ARGUMENTS[node.relation])
+        orders.update("".join(parts) for parts in clauses.values() if sorted(parts) == list("OSV"))
+    return orders
+
+
+def entropy(counts: Counter[str]) -> float:
+    """In bits: 0 for one fixed order, and 2.58 where all six are equally common."""
+    total = counts.total()
+    return sum(count / total * math.log2(total / count) for count in counts.values())
 
 
 def usual_verb_phrase(trees: Sequence[Tree]) -> VerbPhrase:
