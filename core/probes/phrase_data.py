@@ -21,6 +21,9 @@ from .order_data import checked
 HELD_OUT = "held-out"
 _CORPORA = ("ntrex", "flores", "tatoeba")
 _MOST = 2400  # of any corpus: all that Korean has of Tatoeba, so that the languages compare
+# The analyser of the built-in text, where it is not the protocol's. The shipped Russian probes were
+# trained on first parses, which differ from the default analyser's in 0.6% of their sentences.
+_CORPUS_ANALYSERS = {"ru": "paper"}
 TruePairs = Mapping[str, Sequence[int]]  # by sentence id: a treebank's verbs beside their objects
 
 
@@ -36,7 +39,8 @@ def phrase_splits(
     split = by_family(corpus, test=0.18, dev=0.08)
     tests = {HELD_OUT: split["test"], "pud": sentences.read("pud", language)}
     meter = Meter("Analysing sentences", 0 if limit else len(corpus) + len(tests["pud"]))
-    source = partial(verb_pairs, language, vocabulary, condition, protocol, _in_pud(language))
+    analyser = _CORPUS_ANALYSERS.get(language.code, protocol)
+    source = partial(verb_pairs, language, vocabulary, condition, analyser, _in_pud(language))
 
     def prepare(sentence: Sentence) -> Source:
         meter.advance(1)
