@@ -1,0 +1,63 @@
+"""Verdicts of word order, head direction and the Hebrew tasks on model-written everyday sentences.
+
+Each function gives "right", "wrong" or "none" (no verdict) for each case, with the default model.
+"""
+
+import csv
+from pathlib import Path
+
+import core
+from core.errors import SentenceError
+
+
+def cases(name, lang):
+    with Path(__file__).with_name(name).open(encoding="utf-8", newline="") as file:
+        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+        return [row for row in rows if row.get("lang", "he") == lang]
+
+
+def verdict(is_right, *arguments):
+    try:
+        return "right" if is_right(*arguments) else "wrong"
+    except SentenceError:
+        return "none"
+
+
+def finds_a_swap(answer):
+    return answer.table["p_corrupted"][answer.best_layer] > 0.5
+
+
+def order_verdicts(lang):
+    """Two for each row: the good sentence, and then the swapped one."""
+
+    def is_right(sentence, is_swapped):
+        return finds_a_swap(core.order(sentence, lang=lang)) == is_swapped
+
+    return [
+        verdict(is_right, row[column], column == "swapped")
+        for row in cases("order.tsv", lang)
+        for column in ("sentence", "swapped")
+    ]
+
+
+def head_direction_verdicts(lang):
+    """Right where the pairs that are swapped are just those that a speaker names."""
+
+    def is_right(row):
+        words = core.head_direction(row["sentence"], lang=lang).conditions["words"]
+        return [words.intact.pairs[pair] for pair in words.swapped] == row["pairs"].split(";")
+
+    return [verdict(is_right, row) for row in cases("head-direction.tsv", lang)]
+
+
+def analyse_verdicts(lang):
+    """A row gives one word's segments, their parts of speech, or its type of entity."""
+
+    def is_right(row):
+        table = core.analyse(row["sentence"]).table
+        found = table.loc[table["word"] == row["word"], row["column"]].tolist()
+        if row["column"] == "entity":
+            found = [found[0].rpartition("-")[2]]
+        return found == row["answer"].split()
+
+    return [verdict(is_right, row) for row in cases("analyse.tsv", lang)]
