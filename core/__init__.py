@@ -2,6 +2,7 @@
 
 from .errors import LayerwiseError
 from .experiments import run
+from .export import to_xlsx
 from .fetching import fetch
 from .instruments.agreement import agreement
 from .instruments.analysis import analyse
@@ -15,7 +16,9 @@ from .reporting import report
 from .results.comparison import paired_difference
 from .results.reading import read_results
 from .results.storage import delete as delete_run
+from .results.storage import deleted as deleted_runs
 from .results.storage import named as named_run
+from .results.storage import restore as restore_run
 from .results.storage import stored as stored_runs
 from .sweeping import sweep
 
@@ -24,6 +27,7 @@ __all__ = [
     "agreement",
     "analyse",
     "delete_run",
+    "deleted_runs",
     "fetch",
     "gender",
     "head_direction",
@@ -34,8 +38,10 @@ __all__ = [
     "pretrain",
     "read_results",
     "report",
+    "restore_run",
     "run",
     "stored_runs",
     "sweep",
+    "to_xlsx",
     "trace",
 ]

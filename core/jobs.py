@@ -4,11 +4,15 @@ import logging
 import threading
 from contextvars import copy_context
 from dataclasses import dataclass, field
+from uuid import uuid4
+
+import pandas as pd
 
 from . import access, experiments, progress, turns, warming
 from .errors import LayerwiseError
 from .results.record import Request
 from .results.result import Result
+from .results.storage import UnsavedError
 from .userdata import Data
 
 MOST_QUEUED = 8  # in a server for visitors, each of whom may have one
@@ -22,13 +26,16 @@ class _Stopped(BaseException):
 @dataclass(eq=False)
 class Job:
     request: Request
-    data: Data | None
+    data: Data | None  # until it ends
+    checksum: str  # of the data
+    id: str = field(default_factory=lambda: uuid4().hex)
     owner: str = field(default_factory=access.who)
     update: progress.Update = field(
         default_factory=lambda: progress.Update("Waiting for another run to end", 0, None)
     )
     result: Result | None = None
     error: str = ""
+    unsaved: pd.DataFrame | None = None  # the table of a run that could not be kept
     running: bool = True
     stop_asked: bool = False
 
@@ -53,6 +60,8 @@ class Job:
                 _one_at_a_time.release()
         except _Stopped:
             pass
+        except UnsavedError as error:
+            self.error, self.unsaved = str(error), error.table
         except LayerwiseError as error:
             self.error = str(error)
         except Exception:  # a thread has no caller to tell
@@ -68,7 +77,7 @@ _listing, _one_at_a_time = threading.Lock(), threading.Lock()
 
 def start(request: Request, data: Data | None = None) -> None:
     """Start the run, unless it is under way. One that was stopped goes on from where it was."""
-    job = Job(request, data)
+    job = Job(request, data, data.checksum if data else "")
     with _listing:
         running = [other for other in _jobs if other.running]
         own = [other for other in running if other.owner == job.owner]
@@ -80,7 +89,7 @@ def start(request: Request, data: Data | None = None) -> None:
                 if own
                 else f"{MOST_QUEUED} runs are waiting, which is the limit. Try again in a while."
             )
-        ended = [j for j in _jobs if not j.running and (j.request, j.owner) != (request, job.owner)]
+        ended = [other for other in _jobs if not other.running and not _replaces(job, other)]
         _jobs[:] = [*ended[-_REMEMBERED:], *running, job]
     threading.Thread(target=copy_context().run, args=(job._work,), daemon=True).start()
 
@@ -90,6 +99,16 @@ def own() -> list[Job]:
     return [job for job in list(_jobs) if job.owner == access.who()]
 
 
+def dismiss(job: Job) -> None:
+    """Forget a job that has ended."""
+    with _listing:
+        _jobs[:] = [other for other in _jobs if other is not job]
+
+
 def _same_work(one: Job, other: Job) -> bool:
-    checksums = {data and data.checksum for data in (one.data, other.data)}
-    return one.request == other.request and len(checksums) == 1
+    return (one.request, one.checksum, one.owner) == (other.request, other.checksum, other.owner)
+
+
+def _replaces(new: Job, ended: Job) -> bool:
+    """An unsaved table stays, since the second try may fail too."""
+    return _same_work(new, ended) and ended.unsaved is None

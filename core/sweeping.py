@@ -13,6 +13,7 @@ from .experiments import requests
 from .results import storage
 from .results.record import Request
 from .results.result import Result
+from .tasks import saved_epochs
 
 _CONNECT_SECONDS = 10
 _Computed = storage.Finished | tuple[str, bool]  # or why not, and whether for want of data
@@ -62,7 +63,9 @@ def carry_out_all(
     here = ((request, _compute(request, *arguments)) for request in ordered)
     for request, computed in _on_cluster(scheduler, ordered, arguments) if scheduler else here:
         if isinstance(computed, storage.Finished):
-            yield Swept(request, storage.save(computed, ship=ship))
+            result = storage.save(computed, ship=ship)
+            saved_epochs.remove(request, computed.checkpoints)
+            yield Swept(request, result)
         else:
             yield Swept(request, None, computed[0], failed=not computed[1])
         meter.advance(1)
@@ -105,7 +108,10 @@ def _on_cluster(
                 computed = future.result()
             except Exception as error:  # whatever killed the run there, the others go on
                 computed = f"Its worker failed ({first_line(error)}). See that worker's log.", False
-            yield futures.pop(future), computed
+            request = futures.pop(future)
+            yield request, computed
+            if isinstance(computed, storage.Finished) and computed.checkpoints:  # it is saved now
+                client.run(saved_epochs.remove, request, computed.checkpoints, on_error="ignore")
 
 
 async def _greet(scheduler: str) -> None:

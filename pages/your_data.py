@@ -1,22 +1,22 @@
 """Your data: the user's own sentences, pairs or treebank, from a preview to a kept run."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar, cast
+from uuid import uuid4
 
 import streamlit as st
 
-from core import access, jobs, userdata
+from core import jobs, userdata
 from core.experiments import check_data
 from core.experiments.preview import preview
 from core.experiments.requests import OPTIONS, request_for
 from core.languages import Language
-from core.results import storage
 from core.results.record import Request
 from core.results.result import method
-from core.userdata import Data
-from core.userdata.data import TEXT_COLUMNS
-from pages.ui import address, frame, pickers, text
-from pages.ui.reports import any_run, common, launcher
+from core.userdata import Data, OtherLanguageError
+from pages.ui import address, frame, own_runs, pickers, text
+from pages.ui.reports import launcher
 
 T = TypeVar("T")
 
@@ -25,6 +25,7 @@ The key to the cabinet is here., The key to the cabinet are here., none
 The key to the cabinets is here., The key to the cabinets are here., plural
 The author of the book writes well., The author of the book write well., none
 The author of the books writes well., The author of the books write well., plural"""
+PASTED = "pasted.txt"
 HINT = (
     "A table with the columns good and bad, and any others to group by; or a sentence on each "
     "line, plain or with [are|is] or ___."
@@ -45,10 +46,12 @@ def new_run() -> None:
     controls, progress, details = st.container(), st.container(), st.container()
     with controls, frame.mistakes_shown(key=1):
         if raw:
-            data = kept("data", (name, raw), lambda: userdata.read(name, raw))
-            request = offer(data, language, model)
+            sheet = pick_sheet(name, raw)
+            key = name, raw, language.code, sheet
+            data = kept("data", key, lambda: userdata.read(name, raw, language.code, sheet))
+            request, notes = offer(data, language, model)
             with details:
-                show_preview(data, request.experiment, language)
+                show_preview(data, request.experiment, language, notes)
                 text.commands([request.command()])
     with progress:
         launcher.watch(lambda job: bool(job.request.data), view="runs")
@@ -57,46 +60,94 @@ def new_run() -> None:
 def given() -> tuple[str, bytes]:
     """The upload, which outlives its widget so that it can be run again, or the pasted text."""
     state = st.session_state
+    # A key of this session's own: after a restart, the browser then shows no file that is lost.
+    upload = state.setdefault("upload key", f"upload-{uuid4().hex}")
 
     def keep() -> None:
-        state["file"] = state["upload"] and (state["upload"].name, state["upload"].getvalue())
+        state["file"] = state[upload] and (state[upload].name, state[upload].getvalue())
+        address.put(file=None)
+
+    def stop_using() -> None:
+        state["file"] = None
+        address.put(file=None)
 
     left, right = st.columns([3, 2], gap="medium")
-    formats = "Or upload text, CSV, TSV, xlsx, BLiMP JSONL, CoNLL-U or BMES"
-    if not right.file_uploader(formats, key="upload", on_change=keep) and state.get("file"):
-        label = f"Stop using {text.literal(state['file'][0])}"
-        right.button(label, on_click=state.pop, args=["file"], icon=":material/close:")
+    formats = "Or upload text, CSV, TSV, xlsx, JSON, CoNLL-U or BMES"
+    uploaded = right.file_uploader(formats, key=upload, on_change=keep)
+    if file := state.get("file"):
+        address.put(file=file[0])  # the address outlives the session, and the file does not
+    name = address.get("file", "")
+    if name and not uploaded:
+        label = f"Stop using {text.literal(name)}"
+        right.button(label, on_click=stop_using, icon=":material/close:")
     box: dict[str, Any] = {"height": 150, "key": "pasted", "persist_state": "session"}
-    pasted = left.text_area(
-        "Paste your sentences", EXAMPLE, disabled=bool(state.get("file")), **box
-    )
+    pasted = left.text_area("Paste your sentences", EXAMPLE, disabled=bool(name), **box)
     st.caption(text.literal(HINT))
-    return state.get("file") or ("pasted.txt", pasted.rstrip().encode(errors="replace"))
+    if name and not file:
+        st.warning(text.literal(f"The page no longer holds {name}. Upload it again to run it."))
+        return name, b""
+    return file or (PASTED, pasted.rstrip().encode(errors="replace"))
 
 
-def offer(data: Data, language: Language, model: str) -> Request:
+def pick_sheet(name: str, raw: bytes) -> str | None:
+    """None for the first that has a header."""
+    sheets = kept("sheets", (name, raw), lambda: userdata.sheets(name, raw))
+    if len(sheets) < 2:
+        return None
+    look: dict[str, Any] = {"placeholder": "The first with a header", "width": 340}
+    return st.selectbox("Sheet", sheets, index=None, key=f"sheet-{name}", **look)
+
+
+def offer(data: Data, language: Language, model: str) -> tuple[Request, list[str]]:
+    """What Run will do, and the notes on the data."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         options = {name: QUESTIONS[name] for name in data.experiments}
         experiment = pickers.choice("Experiment", "experiment", options)
         lens = pickers.lens() if experiment in OPTIONS["lens"] else "raw"
-        button = st.empty()
-    request = request_for(experiment, model, language.code, data=data.name, lens=lens)
-    check_data(request, data)
+        button, source = st.empty(), st.empty()
+    request = request_for(
+        experiment, model, language.code, data=data.name, sheet=data.sheet, lens=lens
+    )
+    try:
+        notes = check_data(request, data)
+    except OtherLanguageError as error:
+        agreed = data.checksum, language.code
+        if st.session_state.get("keep language") != agreed:
+            offer_languages(error, agreed)
+            return request, data.notes
+        request = replace(request, keep_lang=True)
+        notes = check_data(request, data)
     if button.button(f"Run as {language.name}", type="primary"):
         jobs.start(request, data)
-    return request
+    source.caption(f"on {text.literal(described(data))}")
+    return request, notes
 
 
-def show_preview(data: Data, experiment: str, language: Language) -> None:
-    key = data.checksum, experiment, language.code
+def offer_languages(error: OtherLanguageError, agreed: tuple[str, str]) -> None:
+    assert error.likely
+    st.warning(f"This seems to be {error.likely.name}, and {error.chosen.name} is chosen.")
+    with st.container(horizontal=True):
+        frame.switch_button(error.likely, "switch-language")
+        kept_as = {"keep language": agreed}
+        st.button(f"Keep {error.chosen.name}", on_click=st.session_state.update, args=[kept_as])
+
+
+def described(data: Data) -> str:
+    if data.name != PASTED:
+        return data.name
+    return "the example" if data.raw == EXAMPLE.encode() else "the pasted text"
+
+
+def show_preview(data: Data, experiment: str, language: Language, notes: list[str]) -> None:
+    key = data.checksum, data.read_as, experiment, language.code
     with frame.working():
         rows, count = kept("preview", key, lambda: preview(data, experiment, language))
     said, values = "Read as {}: {} items", [data.read_as, f"{count:,}"]
     if data.groups:
         said, values = said + ", grouped by {}", [*values, text.listed(data.groups)]
     text.finding(said + ".", *values)
-    if ungrouped := sorted(set(data.columns) - {*data.groups, *TEXT_COLUMNS, "unit"}):
-        text.aside("Kept, but with too many values to group by: {}", text.listed(ungrouped))
+    if notes:
+        st.caption(text.literal(" ".join(notes)))
     st.dataframe(rows, hide_index=True, height=min(36 + 35 * len(rows), 215))
 
 
@@ -107,24 +158,7 @@ def kept(name: str, key: object, compute: Callable[[], T]) -> T:
     return cast(T, st.session_state[f"kept {name}"][1])
 
 
-def your_runs() -> None:
-    for problem in storage.problems():
-        st.warning(text.literal(problem))
-    if not (runs := storage.own()[::-1]):
-        st.info("You have no finished runs yet. Start one under New run.")
-        return
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        run = common.pick_run(runs, ordered=False)
-        with st.popover("Delete", icon=":material/delete:", key=f"delete-{run.name}"):
-            st.caption("This removes the run and its copy of your file, for good.")
-            if st.button("Delete this run", type="primary"):
-                storage.delete(run)
-                address.put(run=None)
-                st.rerun()
-    any_run.show(run)
-    if access.is_visitor():
-        st.caption("Only this browser sees these runs. Download what you want to keep.")
-
-
 frame.start(frame.YOUR_DATA)
-frame.views({"new": ("New run", new_run), "runs": ("Your runs", your_runs)}, method("your-data"))
+frame.views(
+    {"new": ("New run", new_run), "runs": ("Your runs", own_runs.show)}, method("your-data")
+)

@@ -81,7 +81,7 @@ storage.save(storage.Finished(old.record, {"table": old.table, "items": old.item
 
 def test_killed_at_any_step_of_a_write(tiny, home, pairs):
     table = run("agreement", model=tiny(), data=pairs, limit=5).table
-    for steps in range(6):  # three files, and three moves
+    for steps in range(7):  # four files, and three moves
         process = python(KILLED_SAVING, steps)
         process.communicate()
         assert process.returncode == 9
@@ -201,7 +201,7 @@ def test_changed_weights_give_a_new_run_and_disown_old_probes(home, pairs, tmp_p
     folder = save_tiny(tmp_path / "model", seed=1)
     before = run("agreement", model=folder, data=pairs, limit=20)
     (tmp_path / "text.txt").write_text("\n".join(f"The {n} keys are late." for n in range(120)))
-    run("word-order", model=folder, lang="eo", data=tmp_path / "text.txt")
+    run("word-order", model=folder, lang="eo", keep_lang=True, data=tmp_path / "text.txt")
     order("The keys are late.", model=folder, lang="eo")
     save_tiny(folder, seed=2)
     after = run("agreement", model=folder, data=pairs, limit=20)

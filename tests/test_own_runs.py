@@ -5,7 +5,6 @@ import io
 import json
 from itertools import product
 
-import numpy as np
 import pandas as pd
 import pytest
 import treebank
@@ -51,11 +50,10 @@ def test_each_items_margin_is_the_typed_sentences(tiny, saved):
         "value",
         "correct",
     }
-    sits, sit = agreement("The key [sits|sit] late.", model=tiny()).scores.forms
+    typed = agreement("The key [sits|sit] late.", model=tiny()).table
+    sits, sit = (select(typed, form=form)["score"].to_numpy() for form in ("sits", "sit"))
     third = select(items, line=4)
-    assert third["value"].tolist() == pytest.approx(
-        np.subtract(sits.logprobs, sit.logprobs), abs=1e-4
-    )
+    assert third["value"].tolist() == pytest.approx(sits - sit, abs=1e-4)
     assert (third["layer"].tolist(), set(third["condition"])) == ([0, 1, 2, 3], {"near"})
 
 

@@ -49,7 +49,7 @@ def test_splits_count_the_users_words(tiny, saved):
     ids=["treebank", "entities", "labels"],
 )
 def test_heads_learn_what_the_users_file_plants(tiny, saved, name, text, metric):
-    result = run("tasks", model=tiny(), lang="eo", data=saved(text, name))
+    result = run("tasks", model=tiny(), lang="eo", keep_lang=True, data=saved(text, name))
     assert select(result.table, metric=metric, condition="all", group="")["value"].max() > 0.8
     assert set(paired_difference(result, result, metric=metric)["value"]) == {0}
 
@@ -58,7 +58,11 @@ def test_a_text_without_spaces_is_read_whole_and_grouped(tiny, saved):
     stems = ("".join(its) for its in product("abc", repeat=4))
     rows = [f"z{stem}{end * 4},{end},{stem[0]}" for stem in stems for end in "xy"]
     result = run(
-        "tasks", model=tiny(), lang="eo", data=saved("\n".join(["text,label,genre", *rows]))
+        "tasks",
+        model=tiny(),
+        lang="eo",
+        keep_lang=True,
+        data=saved("\n".join(["text,label,genre", *rows])),
     )
     first = select(result.table, layer=0).set_index("group")
     assert first["value"][""] == 1  # the first piece is the same in all

@@ -18,9 +18,13 @@ pytestmark = pytest.mark.usefixtures("home")
 
 def test_text_teaches_word_order_in_a_new_language(tiny, saved):
     with pytest.raises(LayerwiseError, match="Give 100 or more"):
-        run("word-order", model=tiny(), lang="eo", data=saved(plain_sentences(50)))
+        run("word-order", model=tiny(), lang="eo", keep_lang=True, data=saved(plain_sentences(50)))
     result = run(
-        "word-order", model=tiny(), lang="eo", data=saved(plain_sentences(300), "train.txt")
+        "word-order",
+        model=tiny(),
+        lang="eo",
+        keep_lang=True,
+        data=saved(plain_sentences(300), "train.txt"),
     )
     assert set(result.table["readout"]) == {"cls", "mean", "pair"}
     tested = select(result.by_item, metric="p_intact")
@@ -32,7 +36,11 @@ def test_text_teaches_word_order_in_a_new_language(tiny, saved):
 def test_a_unit_is_never_on_both_sides(tiny, saved):
     rows = (f"{sentence},{n // 4}" for n, sentence in enumerate(plain_sentences(240).split("\n")))
     result = run(
-        "word-order", model=tiny(), lang="eo", data=saved("\n".join(["sentence,unit", *rows]))
+        "word-order",
+        model=tiny(),
+        lang="eo",
+        keep_lang=True,
+        data=saved("\n".join(["sentence,unit", *rows])),
     )
     assert set(select(result.items, metric="p_intact")["unit"].value_counts()) == {4}
 

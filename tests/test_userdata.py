@@ -17,10 +17,11 @@ from core.text.words import normalise
 from core.userdata import reading, stimuli
 
 HEADER = ["good", "bad", "kind"]
+LANGUAGES = {"cp1252": "en", "cp1251": "ru", "cp1255": "he", "cp949": "ko"}
 ROWS = {
     "cp1252": [
-        ["The café’s keys, “sadly”, are here.", "The café’s keys, “sadly”, is here.", "NA"],
-        ['He said "null"; we go.', 'He said "null"; we goes.', "null"],
+        ["The king’s sisters, “then”, are in the other garden.", "Or, “then”, is there.", "NA"],
+        ['He said "null"; we are going to the station.', 'He said "null"; we goes.', "null"],
     ],
     "cp1251": [
         ["Дети, конечно, читают книгу.", "Дети, конечно, читает книгу.", "глагол"],
@@ -53,8 +54,8 @@ def workbook(**sheets):
     return raw.getvalue()
 
 
-def cells(name, content):
-    data = userdata.read(name, content.encode() if isinstance(content, str) else content)
+def cells(name, content, lang=None):
+    data = userdata.read(name, content.encode() if isinstance(content, str) else content, lang)
     return [dict(row.cells) for row in data.rows]
 
 
@@ -93,7 +94,7 @@ SAVED = {
 @pytest.mark.parametrize("name", ["pairs.csv", "pasted.txt"])
 def test_every_way_of_saving_reads_the_same(name, way, page):
     expected = [dict(zip(HEADER, row, strict=True)) for row in ROWS[page]]
-    assert cells(name, SAVED[way](ROWS[page], page)) == expected
+    assert cells(name, SAVED[way](ROWS[page], page), LANGUAGES[page]) == expected
 
 
 @given(
@@ -105,6 +106,7 @@ def test_every_way_of_saving_reads_the_same(name, way, page):
     st.sampled_from(",;"),
 )
 def test_any_cells_survive_a_csv(rows, separator):
+    rows = [[cell.strip() for cell in row] for row in rows]  # "a, b" may well be one cell
     expected = [dict(zip(HEADER, map(normalise, row), strict=True)) for row in rows]
     assert cells("x.csv", written([HEADER, *rows], separator)) == expected
 
@@ -168,7 +170,14 @@ def test_blimp_is_grouped_by_its_paradigm():
         ("a.conllu", "# text = A\n1\tA\ta\tX\n", "Line 2 .* 4 columns"),
         ("a.conllu", "\n1\tA\ta\tX\t_\t_\t7\tdep\t_\t_\n", "line 2 .* head 7"),
         ("a.bmes", "A O\nB\n", "Line 2"),
-        ("a.xlsx", workbook(a=[HEADER, "abc"], b=[HEADER, "def"]), "2 sheets"),
+        ("a.csv", "good,bad,note\nWe go.,We goes.,\nNo, we go.,We goes.", 'Line 3 .*"No, we go."'),
+        ("a.csv", "good,bad,note\nwe go,well, we goes", "Line 2 .* two cells"),
+        ("a.txt", "good, bad, note\nNo, we go., We goes.", "Line 2 .* two cells"),
+        ("a.csv", "sentence,kind\nNo, we go.", "Line 2 .* two cells"),
+        ("a.csv", "good,bad\nWe go.,*We goes.\n*I is.,I am.", r"Line 3 .* \* in the column good"),
+        ("a.csv", "frame,good,bad\nWe XXX home.,go,goes", "column frame has no blank"),
+        ("a.json", '[{"good": "a", "bad": "b"},\n{"good"}]', "Line 2 .* not valid JSON"),
+        ("a.json", '[{"good": ["a"], "bad": ["b"]}]', "Row 1 .* not one item"),
         ("a.xlsx", workbook(a=[HEADER, "abc"])[:300], "does not open"),
         ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
     ],
@@ -192,7 +201,7 @@ def test_pairs_in_any_notation():
         ["We [go|goes].", "", ""],
         ["", "We go.", ""],
     ) == (["We [go|goes].", "None", "We [go|goes]."], ["an empty cell"], "We go.")
-    assert read(["We ___.", "go", "goes"], ["We __.", "go", "goes"]) == (
+    assert read(["We ___.", "go", "goes"], ["We.", "go", "goes"]) == (
         ["We [go|goes]."],
         ["it has no place to fill, and needs exactly one"],
         "We go.",
@@ -210,7 +219,10 @@ def test_speech_that_spans_lines_stays_in_its_rows():
 
 
 def test_past_a_limit_nothing_is_parsed(tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "encoding_of", None)
+    monkeypatch.setattr(reading, "delimited", None)
+    monkeypatch.setattr(reading.entities, "read", None)
+    with pytest.raises(DataError, match="more than 250,000 rows"):
+        userdata.read("a.bio", b"We O\n\n" * 260_000)
     with pytest.raises(DataError, match="more than 250,000 rows"):
         userdata.read("a.txt", b"We go.\n" * 260_000)
     with (tmp_path / "huge.txt").open("wb") as file:

@@ -1,6 +1,7 @@
 """The commands and their options."""
 
 import argparse
+import sys
 from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
 from typing import NoReturn
@@ -10,6 +11,7 @@ from ..options import LENSES, PRECISIONS, PROTOCOLS, SCORINGS
 from ..pretraining.recipe import SIZES
 from ..results.comparison import CURVE
 from ..results.record import ATLAS, EXPERIMENTS
+from ..results.trash import DAYS
 from . import runs, sentences, serve, upkeep
 from .output import FORMATS
 
@@ -39,13 +41,16 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         name = action.__name__.replace("_", "-")
         sub = subparsers.add_parser(name, help=summary, description=summary)
         sub.set_defaults(command=action)
-        if action not in (runs.report, runs.delete, upkeep.rebuild, upkeep.test):
+        if action not in (runs.report, runs.delete, runs.restore, upkeep.rebuild, upkeep.test):
             sub.add_argument("--format", choices=FORMATS, default="table")
         return sub
 
     for add in (_sentence_commands, _making_runs, _reading_runs, _upkeep_commands):
         add(command)
-    return parser.parse_args(argv)
+    arguments = parser.parse_args(argv)
+    if getattr(arguments, "format", None) == "xlsx" and sys.stdout.isatty():
+        raise LayerwiseError('A terminal cannot show xlsx. End the command with "> table.xlsx".')
+    return arguments
 
 
 def _app_options(parser: ArgumentParser) -> None:
@@ -107,7 +112,11 @@ def _making_runs(command: Command) -> None:
     run.add_argument("experiment", choices=EXPERIMENTS)
     run.add_argument("--model", help=_MODEL)
     run.add_argument("--lang", help=_RUN_LANGUAGE)
-    run.add_argument("--data", metavar="FILE", help="text, CSV, TSV, xlsx, JSONL, CoNLL-U or BMES")
+    run.add_argument("--data", metavar="FILE", help="text, CSV, TSV, xlsx, JSON, CoNLL-U or BMES")
+    run.add_argument("--sheet", help="of a workbook (default: the first that has a header)")
+    run.add_argument(
+        "--keep-lang", action="store_true", help="run a file that seems to be in another language"
+    )
     run.add_argument("--items", action="store_true", help="print a row for each item and layer")
 
     sweep = command(runs.sweep, "run experiments for several models and languages")
@@ -141,6 +150,7 @@ def _reading_runs(command: Command) -> None:
     sub = command(runs.runs, "list the shipped runs and your own")
     sub.add_argument("experiment", nargs="?", choices=EXPERIMENTS)
     sub.add_argument("--own", action="store_true", help="only your own")
+    sub.add_argument("--deleted", action="store_true", help="only those that can be restored")
 
     sub = command(runs.items, "print a run's row for each item and layer")
     sub.add_argument("run", metavar="RUN", help=_RUN)
@@ -157,8 +167,12 @@ def _reading_runs(command: Command) -> None:
     sub.add_argument("run", metavar="RUN", help=_RUN)
     sub.add_argument("--output", metavar="FILE", help="default: standard output")
 
-    sub = command(runs.delete, "delete runs of your own")
+    sub = command(runs.delete, f"delete runs of your own; they can be restored for {DAYS} days")
     sub.add_argument("runs", nargs="+", metavar="RUN", help=_RUN)
+    sub.add_argument("--for-good", action="store_true", help="keep nothing to restore")
+
+    sub = command(runs.restore, "bring back deleted runs")
+    sub.add_argument("runs", nargs="+", metavar="RUN", help='as "layerwise runs --deleted" lists')
 
 
 def _upkeep_commands(command: Command) -> None:

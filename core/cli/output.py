@@ -7,16 +7,16 @@ import msgspec
 import pandas as pd
 from wcwidth import wcswidth
 
-from ..export import to_csv
+from ..export import to_csv, to_xlsx
 from ..progress import Update
 
-FORMATS = ("table", "csv", "json")
+FORMATS = ("table", "csv", "json", "xlsx")
 _LOG_SECONDS = 15  # between progress lines, when they go to a file
 _CLEAR_LINE = "\r\x1b[K"
 
 
 def note(text: str) -> None:
-    print(_CLEAR_LINE * sys.stderr.isatty() + text, file=sys.stderr, flush=True)
+    print(_CLEAR_LINE + text if sys.stderr.isatty() else text, file=sys.stderr, flush=True)
 
 
 def write(table: pd.DataFrame, form: str) -> None:
@@ -24,6 +24,8 @@ def write(table: pd.DataFrame, form: str) -> None:
         print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
     if form == "csv":
         sys.stdout.write(to_csv(table))
+    elif form == "xlsx":
+        sys.stdout.buffer.write(to_xlsx(table))
     elif form == "json":
         rows = table.astype(object).where(table.notna(), None).to_dict("records")
         print(msgspec.json.encode(rows).decode())

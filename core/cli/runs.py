@@ -23,7 +23,7 @@ _LISTED = 20  # skipped rows
 
 
 def run(args: Namespace) -> None:
-    names = ("model", "lang", "data", *_OPTIONS, *_HOW)
+    names = ("model", "lang", "data", "sheet", "keep_lang", *_OPTIONS, *_HOW)
     try:
         result = experiments.run(args.experiment, **{name: getattr(args, name) for name in names})
     except storage.UnsavedError as error:
@@ -32,7 +32,7 @@ def run(args: Namespace) -> None:
     write(result.by_item if args.items else result.table, args.format)
     if read_as := result.record.settings.get("data read as"):
         note(f"{quoted(result.request.data)} was read as {read_as}.")
-    for remark in analysis.remarks(result):
+    for remark in (*result.record.notes, *analysis.remarks(result)):
         note(remark)
     _note_skipped(result)
     note(f"Saved in {result.folder}")
@@ -40,7 +40,11 @@ def run(args: Namespace) -> None:
 
 def sweep(args: Namespace) -> None:
     options = {name: getattr(args, name) for name in (*_OPTIONS, *_HOW, "scheduler")}
-    swept = sweeping.sweep(args.experiments, models=args.model, langs=args.lang, **options)
+    try:
+        swept = sweeping.sweep(args.experiments, models=args.model, langs=args.lang, **options)
+    except storage.UnsavedError as error:
+        write(error.table, args.format)
+        raise
     if tables := [its.result.table for its in swept if its.result]:
         write(pd.concat(tables, ignore_index=True), args.format)
     for its in swept:
@@ -72,7 +76,8 @@ def results(args: Namespace) -> None:
 
 
 def runs(args: Namespace) -> None:
-    found = (storage.own if args.own else storage.stored)(args.experiment)
+    listing = storage.deleted if args.deleted else storage.own if args.own else storage.stored
+    found = listing(args.experiment)
     rows = [(its.name, its.request.experiment, its.title, its.record.finished) for its in found]
     write(pd.DataFrame(rows, columns=["run", "experiment", "title", "finished"]), args.format)
 
@@ -106,9 +111,16 @@ def report(args: Namespace) -> None:
 
 
 def delete(args: Namespace) -> None:
-    for result in dict.fromkeys(storage.named(name).name for name in args.runs):
-        storage.delete(result)
-        note(f"Deleted {result}")
+    names = [storage.name_in_full(name, deleted_too=args.for_good) for name in args.runs]
+    for name in dict.fromkeys(names):
+        storage.delete(name, for_good=args.for_good)
+        undo = " for good." if args.for_good else f". To undo it: layerwise restore {name[-8:]}"
+        note(f"Deleted {name}{undo}")
+
+
+def restore(args: Namespace) -> None:
+    for name in dict.fromkeys(args.runs):
+        note(f"Restored {storage.restore(name).name}")
 
 
 def _note_skipped(result: Result) -> None:

@@ -3,21 +3,23 @@
 import os
 from datetime import UTC, datetime
 from importlib import import_module
-from itertools import islice
 
 from .. import store, userdata
 from ..corpora import files
 from ..errors import LayerwiseError, quoted
 from ..instruments.reading import check_script
-from ..languages import WrongLanguageError
 from ..options import Setup
 from ..results import storage, table
 from ..results.record import TRAINED_VOCABULARIES, Record, Request, versions
 from ..results.result import Result
 from ..sampling import SEED
-from ..userdata import Data
+from ..tasks import saved_epochs
+from ..userdata import Data, OtherLanguageError
+from ..userdata.data import unclashed
 from .base import Measurement
-from .requests import check, request_for
+from .requests import check, language_for, request_for
+
+_SAMPLED_SENTENCES, _SAMPLED_CHARACTERS = 50, 500  # that tell a file's language
 
 
 def run(
@@ -26,6 +28,8 @@ def run(
     model: str | None = None,
     lang: str | None = None,
     data: str | os.PathLike[str] | None = None,
+    sheet: str | None = None,
+    keep_lang: bool = False,
     protocol: str = "default",
     lens: str = "raw",
     dataset: str | None = None,
@@ -39,14 +43,18 @@ def run(
 ) -> Result:
     """Run an experiment on its own test sets or on the file `data`, and keep the result.
 
+    `sheet` names one of a workbook's. `keep_lang` runs a file that seems to be in another language.
     An interrupted run goes on from where it was, unless `fresh`, which reads no cache.
     """
-    own = None if data is None else userdata.load(data)
-    lang = lang or (own.language.code if own and own.language else None)
+    own = None
+    if data is not None:
+        named = userdata.named_language(os.fspath(data))
+        lang = language_for(experiment, lang or (named.code if named else None)).code
+        own = userdata.load(data, lang, sheet)
     request = request_for(
-        experiment, model, lang, data=own and own.name, protocol=protocol, lens=lens,
-        dataset=dataset, scoring=scoring, last_layer=last_layer, limit=limit, finetune=finetune,
-        precision=precision,
+        experiment, model, lang, data=own and own.name, sheet=own.sheet if own else sheet,
+        keep_lang=keep_lang, protocol=protocol, lens=lens, dataset=dataset, scoring=scoring,
+        last_layer=last_layer, limit=limit, finetune=finetune, precision=precision,
     )  # fmt: skip
     with store.fresh(fresh):
         return carry_out(request, own, device)
@@ -54,7 +62,10 @@ def run(
 
 def carry_out(request: Request, data: Data | None = None, device: str | None = None) -> Result:
     storage.check_writable()
-    return storage.save(compute(request, data, device))
+    finished = compute(request, data, device)
+    result = storage.save(finished)
+    saved_epochs.remove(request, finished.checkpoints)
+    return result
 
 
 def compute(
@@ -62,8 +73,7 @@ def compute(
 ) -> storage.Finished:
     check(request)
     setup = _setup(request, device)
-    if data:
-        check_data(request, data)
+    notes = check_data(request, data) if data else []
     module = import_module(f".{request.experiment.replace('-', '_')}", __name__)
     with files.recording() as checksums:
         measured: Measurement = module.measure(request, setup, data)
@@ -84,6 +94,7 @@ def compute(
         skipped={name: dict(counts) for name, counts in measured.skipped.items()},
         best_layers=measured.best_layers,
         facts=measured.facts,
+        notes=notes,
     )
     tables = {
         "table": table.summarise(request, measured.scores),
@@ -92,20 +103,29 @@ def compute(
     rows = data.frame() if data and measured.rows is None else measured.rows
     if rows is not None:
         reasons_by_row = [measured.left_out.get(item, "") for item in rows["item"]]
-        tables["rows"] = rows.rename(columns={"skipped": "skipped_yours"}).assign(
-            skipped=reasons_by_row
-        )
-    return storage.Finished(record, tables, measured.weights, data.raw if data else None)
+        renamed = rows.rename(columns=unclashed(list(rows.columns), ["skipped"]))
+        tables["rows"] = renamed.assign(skipped=reasons_by_row)
+    raw = data.raw if data else None
+    return storage.Finished(record, tables, measured.weights, raw, measured.checkpoints)
 
 
-def check_data(request: Request, data: Data) -> None:
-    """Refuse a file that does not suit the experiment, or is plainly in another language."""
+def check_data(request: Request, data: Data) -> list[str]:
+    """Refuse a file that does not suit the experiment or the language, or give notes on it."""
     data.require(request.experiment)
     setup = _setup(request)
-    if data.language and data.language != setup.language and setup.model == setup.language.model:
-        raise WrongLanguageError(data.name, f"not {setup.language.name}", data.language)
-    opening = " ".join(islice(data.sentences().values(), 50))
-    check_script(setup, opening, any_language=request.experiment in ("agreement", "splits"))
+    sentences = list(data.sentences().values())
+    spread = sentences[:: max(len(sentences) // _SAMPLED_SENTENCES, 1)]
+    sample = " ".join(sentence[:_SAMPLED_CHARACTERS] for sentence in spread)
+    # Listed forms and pieces need only the right model, and one that was named may well be that.
+    any_language = request.experiment in ("agreement", "splits")
+    likely = userdata.named_language(data.name) or userdata.other_language(sample, setup.language)
+    if likely is None or likely == setup.language:
+        check_script(setup, sample, any_language)
+        return data.notes
+    if not request.keep_lang and not (any_language and setup.model != setup.language.model):
+        raise OtherLanguageError(data.name, setup.language, likely)
+    check_script(setup, sample, any_language)
+    return [*data.notes, f"It seems to be {likely.name}, but is run as {setup.language.name}."]
 
 
 def _setup(request: Request, device: str | None = None) -> Setup:

@@ -25,3 +25,4 @@ class Measurement:
     facts: dict[str, float] = field(default_factory=dict)
     revision: str | None = None  # of a vocabulary alone, where no model was loaded
     weights: dict[str, NDArray[Any]] = field(default_factory=dict)  # for typed sentences
+    checkpoints: list[str] = field(default_factory=list)  # to remove once the run is saved

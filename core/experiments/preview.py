@@ -10,9 +10,11 @@ from ..corpora.minimal_pairs import Pair
 from ..errors import quoted
 from ..languages import Language
 from ..userdata import Data, stimuli
+from ..userdata.data import unclashed
 from .gender import stimuli as gender_stimuli
 
 ROWS = 200
+_CHARACTERS = 1000  # of a row
 
 
 def preview(data: Data, experiment: str, language: Language) -> tuple[pd.DataFrame, int]:
@@ -34,12 +36,17 @@ def preview(data: Data, experiment: str, language: Language) -> tuple[pd.DataFra
         read = {s.id: str(s.slot) for s in gender_stimuli.choose(language, top, None, left_out)}
     else:
         read = top.sentences()
+    renamed = unclashed(data.groups, ("line", "read as"))
     rows = [
-        {"line": row.line, "read as": read.get(id_) or f"(skipped: {left_out.get(id_, 'empty')})"}
-        | {name: row.cells.get(name, "") for name in data.groups if name != "line"}
-        for id_, row in zip(top.ids, top.rows, strict=True)
+        {"line": row.line, "read as": read.get(id_, "")[:_CHARACTERS] or _skipped(left_out, id_)}
+        | {renamed.get(name, name): label for name, label in data.labels(index).items()}
+        for index, (id_, row) in enumerate(zip(top.ids, top.rows, strict=True))
     ]
     return pd.DataFrame(rows), len(data.rows)
+
+
+def _skipped(left_out: Mapping[str, str], id_: str) -> str:
+    return f"(skipped: {left_out.get(id_, 'empty')})"
 
 
 def _shown(pair: Pair) -> str:

@@ -20,11 +20,15 @@ OPTIONS = {
 }
 
 
+def language_for(experiment: str, lang: str | None) -> languages.Language:
+    return languages.get(lang or _LANGUAGES.get(experiment, "en"))
+
+
 def request_for(
     experiment: str, model: str | None = None, lang: str | None = None, **options: Any
 ) -> Request:
     """A request with the defaults filled in, and its model's and language's names in full."""
-    language = languages.get(lang or _LANGUAGES.get(experiment, "en"))
+    language = language_for(experiment, lang)
     name = model if model == TRAINED_VOCABULARIES else Setup.of(model, language.code).model
     if experiment == "agreement" and not options.get("dataset") and not options.get("data"):
         options["dataset"] = next(iter(minimal_pairs.available(language)), None)
@@ -50,6 +54,10 @@ def check(request: Request) -> None:
     if request.dataset and request.data:
         raise LayerwiseError(
             f"Both the data set {quoted(request.dataset)} and a file are named. Use one of them."
+        )
+    if request.sheet and not request.data:
+        raise LayerwiseError(
+            f"The sheet {quoted(request.sheet)} is named, but no file. Give one with --data."
         )
     if request.dataset and request.experiment != "agreement":
         check_choice("Data set", request.dataset, [ATLAS])

@@ -1,6 +1,5 @@
 """The Hebrew tasks (Gueta et al., section 3), on each frozen layer or by fine-tuning."""
 
-import shutil
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
@@ -10,10 +9,9 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-from filelock import FileLock
 from torch import Tensor
 
-from .. import paths, store
+from .. import store
 from ..corpora import hebrew
 from ..corpora.hebrew import Token
 from ..engine import models
@@ -22,7 +20,7 @@ from ..options import Setup
 from ..results.record import Request
 from ..results.table import Scores
 from ..sampling import shuffled
-from ..tasks import catalogue, finetuning, frozen, heads, trained
+from ..tasks import catalogue, finetuning, frozen, heads, saved_epochs, trained
 from ..tasks.breakdown import by_sentence, task_scores
 from ..tasks.catalogue import TASKS, TYPED, Splits, Task
 from ..tasks.heads import Input
@@ -56,18 +54,13 @@ class _Data:
 
 
 def measure(request: Request, setup: Setup, own: Data | None) -> Measurement:
-    # Two processes that fine-tuned the same thing would write and remove each other's checkpoints.
-    with (
-        FileLock(paths.user_cache() / f"{store.key(request)[:16]}.lock")
-        if request.finetune
-        else nullcontext()
-    ):
+    with saved_epochs.lock(request) if request.finetune else nullcontext():
         return _measure(request, setup, own)
 
 
 def _measure(request: Request, setup: Setup, own: Data | None) -> Measurement:
     result = Measurement()
-    data, checkpoints = None, []
+    data = None
     for task, ids, whole in [own_task(own, result.left_out)] if own else _papers_tasks(setup):
         chosen = _within_limit(ids, whole, request)
         test_ids, gold, inputs = _usable(setup, task, chosen, result.left_out)
@@ -82,8 +75,8 @@ def _measure(request: Request, setup: Setup, own: Data | None) -> Measurement:
         result.settings |= (settings := _settings(task, request.finetune))
         key = store.key("task", task.name, setup.identity(), settings, gold)
         if request.finetune:
-            checkpoints.append(paths.user_cache() / "checkpoints" / key[:16])
-            outcome, weights = _fine_tuned(task, data, gold, checkpoints[-1])
+            result.checkpoints.append(key[:16])
+            outcome, weights = _fine_tuned(task, data, gold, saved_epochs.folder(key[:16]))
             result.facts[f"best epoch/{task.name}"] = outcome.chosen
         else:
             outcome, weights = _remembered(key, partial(_frozen, task, data, gold))
@@ -112,8 +105,6 @@ def _measure(request: Request, setup: Setup, own: Data | None) -> Measurement:
         if task.name == "sentiment":
             classes = Counter(sentence[0].label for sentence in gold["test"])
             result.facts["majority class"] = round(max(classes.values()) / classes.total(), 4)
-    for folder in checkpoints:  # before the run is saved, which may need their room
-        shutil.rmtree(folder)
     return result
 
 

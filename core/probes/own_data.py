@@ -9,6 +9,7 @@ from ..languages import Language, check_script
 from ..sampling import shuffled
 from ..text.slots import has_slot
 from ..userdata import Data
+from ..userdata.limits import check_length
 from .examples import Prepare, Source, Splits, make_splits
 from .library import PairProbe
 
@@ -26,6 +27,7 @@ def own_splits(
     """With no training sentences, if they are all to be a test."""
 
     def checked(sentence: Sentence) -> Source:
+        check_length(sentence.text)
         check_script(language, sentence.text)
         if has_slot(sentence.text):
             raise SentenceError(sentence.id, "a blank or listed forms")

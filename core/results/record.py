@@ -26,6 +26,8 @@ class Request:
     lens: str = "raw"
     last_layer: bool = False  # whether the other layers are left unread
     data: str | None = None  # the name of the user's file
+    sheet: str | None = None  # of that file
+    keep_lang: bool = False  # whether to run even if that file seems to be in another language
 
     def options(self) -> dict[str, object]:
         """What differs from the defaults."""
@@ -60,6 +62,7 @@ class Record:
     skipped: dict[str, dict[str, int]] = field(default_factory=dict)  # by data set, then reason
     best_layers: dict[str, int] = field(default_factory=dict)  # chosen on dev data
     facts: dict[str, float] = field(default_factory=dict)  # about the data, not the model
+    notes: list[str] = field(default_factory=list)  # on how the user's file was read
     format_version: int = FORMAT_VERSION
 
 

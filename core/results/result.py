@@ -1,20 +1,25 @@
 """A finished run, as its folder holds it."""
 
+import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import msgspec
 import pandas as pd
 import safetensors.numpy
 
 from .. import access, languages, paths, store
 from ..engine.checkpoints import label
 from ..errors import LayerwiseError, first_line
+from ..userdata.data import unclashed
 from .record import ATLAS, Record, Request, usual_scoring
 from .table import LAYER_COLUMNS, WEIGHT, WORD
 
 SHIPPED = paths.SHIPPED / "results"
 WEIGHTS, DATA = "probes.safetensors", "data"
+DIGESTS = "sha256.json"  # of the folder's other files. Shipped runs and older ones have none
+_CURVE_COLUMNS = ("dataset", "readout", "condition", "metric")
 DATASETS = {
     "ntrex": "NTREX (news)",
     ATLAS: "the atlas's sentences",
@@ -51,6 +56,7 @@ class Result:
         own_set = r.dataset not in (None, "gulordava")
         parts = {
             r.data or "": True,
+            f"sheet {r.sheet}": bool(r.sheet),
             languages.get(r.lang).name: bool(r.data or r.dataset)
             or r.experiment not in ("splits", "tasks"),
             label(r.model): True,
@@ -78,9 +84,26 @@ class Result:
         """The probes or heads for typed sentences, in a run that has any."""
         return self.folder / WEIGHTS
 
+    def checked(self, name: str) -> Path:
+        """One of its files, provided that it is as it was saved."""
+        try:
+            if expected := self._digests().get(name):
+                with (self.folder / name).open("rb") as file:
+                    if hashlib.file_digest(file, "sha256").hexdigest() != expected:
+                        raise ValueError(f"{name} has changed since it was saved")
+        except (OSError, ValueError) as error:
+            raise unreadable(self.folder, error) from error
+        return self.folder / name
+
+    def _digests(self) -> dict[str, str]:
+        try:
+            return msgspec.json.decode((self.folder / DIGESTS).read_bytes(), type=dict[str, str])
+        except FileNotFoundError:
+            return {DATA: self.record.checksums.get(self.request.data or "", "")}
+
     def read_weights(self) -> store.Arrays:
         try:
-            return safetensors.numpy.load_file(self.weights)
+            return safetensors.numpy.load_file(self.checked(WEIGHTS))
         except (OSError, safetensors.SafetensorError) as error:
             raise unreadable(self.folder, error) from error
 
@@ -88,7 +111,7 @@ class Result:
     def data(self) -> bytes:
         """The user's file, as it was given."""
         try:
-            return (self.folder / DATA).read_bytes()
+            return self.checked(DATA).read_bytes()
         except OSError as error:
             raise unreadable(self.folder, error) from error
 
@@ -105,7 +128,7 @@ class Result:
     @cached_property
     def rows(self) -> pd.DataFrame:
         """The user's items: item, line, their own columns, and why any was `skipped`."""
-        if not (self.folder / "rows.parquet").exists():
+        if not self.checked("rows.parquet").exists():
             return pd.DataFrame({"item": [], "line": [], "skipped": []}, dtype=str)
         return self._read("rows")
 
@@ -127,17 +150,11 @@ class Result:
         if len(self.rows):
             own = self.rows.drop(columns=["skipped", "unit"], errors="ignore")
             # A `condition` of the user's says more than ours does where that is the same for all.
-            idle = [
-                name
-                for name in own
-                if name != "item" and name in items and items[name].nunique() == 1
-            ]
-            own = own.rename(
-                columns={name: f"{name}_yours" for name in ("layer", "value", "correct", *layers)}
-            )
-            rows = own.set_index("item").reindex(items["item"].str.partition(WORD)[0])
+            idle = [name for name in _CURVE_COLUMNS if name in own and items[name].nunique() == 1]
             items = items.drop(columns=idle)
-            rows = rows.rename(columns={name: f"{name}_yours" for name in items})
+            rows = own.set_index("item").reindex(items["item"].str.partition(WORD)[0])
+            ours = [*items.columns, "layer", "value", "correct"]
+            rows = rows.rename(columns=unclashed(list(rows.columns), ours))
             items = items.join(rows.set_axis(items.index))
         about = [name for name in items if name not in layers]
         long = items.melt(about, layers, "layer", ignore_index=False).dropna(subset="value")
@@ -148,7 +165,7 @@ class Result:
 
     def _read(self, name: str) -> pd.DataFrame:
         try:
-            return pd.read_parquet(self.folder / f"{name}.parquet")
+            return pd.read_parquet(self.checked(f"{name}.parquet"))
         except (OSError, ValueError) as error:
             raise unreadable(self.folder, error) from error
 

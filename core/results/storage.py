@@ -1,12 +1,13 @@
 """Runs on disk: a folder each, written whole or not at all."""
 
+import hashlib
 import os
 import shutil
 import tempfile
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import msgspec
@@ -18,8 +19,9 @@ from filelock import FileLock
 from .. import access, store
 from ..errors import LayerwiseError, quoted
 from ..languages import Language
+from . import trash
 from .record import ATLAS, FORMAT_VERSION, Record, Request
-from .result import DATA, SHIPPED, WEIGHTS, Result, unreadable
+from .result import DATA, DIGESTS, SHIPPED, WEIGHTS, Result, unreadable
 
 _REPLACED = ".replaced"  # holds a run for the instant in which its successor moves in
 
@@ -32,6 +34,7 @@ class Finished:
     tables: dict[str, pd.DataFrame]  # table, items and, for the user's data, rows
     weights: store.Arrays = field(default_factory=dict)
     data: bytes | None = None
+    checkpoints: Sequence[str] = ()  # of fine-tuning, which are needed until this is saved
 
 
 class UnsavedError(LayerwiseError):
@@ -45,9 +48,11 @@ class UnsavedError(LayerwiseError):
 def save(run: Finished, *, ship: bool = False) -> Result:
     """It replaces only an earlier run of the very same thing."""
     record, request = run.record, run.record.request
-    stamp = store.stamp(request, record.revision, record.checksums, record.settings)[:8]
+    # The settings name the sheet, and keeping the language changes no number.
+    asked = {k: value for k, value in asdict(request).items() if k not in ("sheet", "keep_lang")}
+    stamp = store.stamp(asked, record.revision, record.checksums, record.settings)[:8]
     root = SHIPPED if ship else access.runs_folder()
-    folder = root / (name_of(request) + f"_{stamp}" * (not ship))
+    folder = root / (name_of(request) if ship else f"{name_of(request)}_{stamp}")
     files = {"run.json": msgspec.json.format(msgspec.json.encode(record)) + b"\n"}
     for name, table in run.tables.items():
         files[f"{name}.parquet"] = table.to_parquet(compression="zstd", index=False)
@@ -55,6 +60,9 @@ def save(run: Finished, *, ship: bool = False) -> Result:
         files[WEIGHTS] = safetensors.numpy.save(dict(run.weights))
     if run.data is not None:
         files[DATA] = run.data
+    if not ship:  # git may change the line ends of a shipped run.json
+        digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+        files[DIGESTS] = msgspec.json.encode(digests)
     try:
         _put(files, folder)
     except LayerwiseError as error:
@@ -71,14 +79,53 @@ def check_writable() -> None:
             )
 
 
-def delete(run: Result | str) -> None:
-    """Remove one of the user's runs, with the copy of their data that it holds."""
-    result = named(run) if isinstance(run, str) else run
-    if result.shipped:
-        raise LayerwiseError(f"The run {result.name} is shipped. Only your own can be deleted.")
-    with _writing(access.runs_folder()) as scratch:
-        for number, folder in enumerate(_places(result.name)):
+def delete(run: Result | str, *, for_good: bool = False) -> None:
+    """Delete one of the user's runs. Unless it is `for_good`, `restore` can bring it back."""
+    name = name_in_full(run, deleted_too=for_good)
+    if (SHIPPED / name).exists():
+        raise LayerwiseError(f"The run {name} is shipped. Only your own can be deleted.")
+    root = access.runs_folder()
+    with _writing(root) as scratch:
+        folders = _places(name)  # none, if another process was first
+        kept = folders.pop() if folders and not for_good else None
+        if kept or for_good:
+            folders += trash.folders(root, name)
+        for number, folder in enumerate(folders):
             folder.rename(scratch / str(number))
+        if kept:
+            trash.put(kept, root)
+
+
+def restore(run: Result | str) -> Result:
+    """Undo a deletion."""
+    root = access.runs_folder()
+    with _writing(root):
+        name = run if isinstance(run, str) else run.name
+        folder = _only(name, trash.folders(root), "layerwise runs --deleted")
+        if _places(folder.name):
+            raise LayerwiseError(
+                f"The run {folder.name} was made again after it was deleted. Use that one."
+            )
+        return load(folder.rename(root / folder.name))
+
+
+def remove_deleted(run: Result) -> None:
+    """For good. The same run, if it was restored or made again since, stays."""
+    root = access.runs_folder()
+    with _writing(root) as scratch:
+        for folder in trash.folders(root, run.name):
+            folder.rename(scratch / folder.name)
+
+
+def deleted(experiment: str | None = None) -> list[Result]:
+    """The runs that can be restored, the last deleted first."""
+    return _loaded(trash.folders(access.runs_folder(), _pattern(experiment)))
+
+
+def name_in_full(run: Result | str, *, deleted_too: bool = False) -> str:
+    """It opens no file, so that a damaged run can be deleted too."""
+    gone = trash.folders(access.runs_folder()) if deleted_too else []
+    return _only(run if isinstance(run, str) else run.name, [*gone, *_all_folders()]).name
 
 
 def name_of(request: Request) -> str:
@@ -98,9 +145,11 @@ def load(folder: Path) -> Result:
                 f"The run {folder.name} has format version {version}, and this release reads up to "
                 f"{FORMAT_VERSION}. Upgrade layerwise."
             )
-        return Result(msgspec.convert(fields, Record), folder)
+        result = Result(msgspec.convert(fields, Record), folder)
     except (OSError, msgspec.MsgspecError) as error:
         raise unreadable(folder, error) from error
+    result.checked("run.json")
+    return result
 
 
 def stored(experiment: str | None = None) -> list[Result]:
@@ -113,30 +162,33 @@ def own(experiment: str | None = None) -> list[Result]:
     return sorted(_loaded(_own_folders(experiment)), key=lambda run: run.record.finished)
 
 
-def problems() -> list[str]:
-    """Why each of the user's runs that is passed over cannot be read."""
-    found = []
+def problems() -> dict[str, str]:
+    """By name: why each of the user's runs that is passed over cannot be read."""
+    found = {}
     for folder in _own_folders(None):
         try:
             load(folder)
         except LayerwiseError as error:
-            found.append(str(error))
+            found[folder.name] = str(error)
     return found
 
 
 def named(name: str) -> Result:
     """The run with this name, or the only one whose name ends so."""
-    folders = [*SHIPPED.glob(_pattern(None)), *_own_folders(None)]
-    wanted = Path(name).name
-    found = [f for f in folders if f.name == wanted] or [
-        folder for folder in folders if wanted and folder.name.endswith(f"_{wanted}")
-    ]
+    return load(_only(name, _all_folders()))
+
+
+def _only(name: str, folders: Iterable[Path], listing: str = "layerwise runs") -> Path:
+    wanted, by_name = Path(name).name, {folder.name: folder for folder in folders}
+    if wanted in by_name:
+        return by_name[wanted]
+    found = [folder for full, folder in by_name.items() if wanted and full.endswith(f"_{wanted}")]
     if len(found) != 1:
         raise LayerwiseError(
             f"{len(found) or 'No'} runs are called {quoted(name)}. "
-            'Use a name that "layerwise runs" lists.'
+            f'Use a name that "{listing}" lists.'
         )
-    return load(found[0])
+    return found[0]
 
 
 def with_probes(experiment: str, model: str, language: Language) -> Result | None:
@@ -172,6 +224,10 @@ def _pattern(experiment: str | None) -> str:
     return f"{experiment or '[!.]*'}_*"
 
 
+def _all_folders() -> list[Path]:
+    return [*SHIPPED.glob(_pattern(None)), *_own_folders(None)]
+
+
 def _own_folders(experiment: str | None) -> list[Path]:
     return list({folder.name: folder for folder in _places(_pattern(experiment))}.values())
 
@@ -203,6 +259,7 @@ def _writing(root: Path) -> Iterator[Path]:
             with tempfile.TemporaryDirectory(dir=root, prefix=".writing-") as scratch:
                 (new := Path(scratch, "run")).mkdir()
                 yield new
+            trash.tidy(root, runs=len(_own_folders(None)))
     except OSError as error:
         place = "this server" if access.is_visitor() else root
         raise LayerwiseError(

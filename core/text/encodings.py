@@ -1,22 +1,27 @@
 """Which encoding a user's text is in."""
 
-_LIKELY = (
-    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
-    "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp949", "koi8-r",
-)  # fmt: skip
+# A few short sentences score low even when chardet is right, but it then names their language too.
+_SURE, _SURE_OF_LANGUAGE = 0.2, 0.05
 
 
-def encoding_of(raw: bytes) -> str:
+def encoding_of(raw: bytes, lang: str | None = None) -> str:
+    """Unicode, or a code page of the language. A code page is never taken on a weak guess."""
     import chardet
 
-    found = chardet.detect(
-        raw, include_encodings=_LIKELY, max_bytes=len(raw) + 1, no_match_encoding="utf-8"
-    )["encoding"]
-    return "utf-8" if found in (None, "ascii") or _is_damaged_utf8(raw) else str(found)
+    found = chardet.detect(raw, include_encodings=_encodings(lang), max_bytes=len(raw) + 1)
+    least = _SURE_OF_LANGUAGE if found["language"] == lang else _SURE
+    if found["confidence"] < least or found["encoding"] in (None, "ascii"):
+        return "utf-8"  # which refuses the letters of any code page
+    return str(found["encoding"])
 
 
-def _is_damaged_utf8(raw: bytes) -> bool:
-    """One stray byte must not turn every other letter into two wrong ones."""
-    text = raw.decode("utf-8", "replace")
-    stray, beyond_ascii = text.count("\ufffd"), len(text) - len(text.encode("ascii", "ignore"))
-    return 0 < 3 * stray <= beyond_ascii and "\0" not in text
+def _encodings(lang: str | None) -> list[str]:
+    """With every language's code pages, if chardet has none for this one."""
+    from chardet import EncodingEra
+    from chardet.registry import REGISTRY
+
+    in_use = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO | EncodingEra.LEGACY_MAC
+    known = [encoding for encoding in REGISTRY.values() if encoding.era in in_use]
+    unicode = [encoding.name for encoding in known if not encoding.languages]
+    own = [encoding.name for encoding in known if lang in encoding.languages]
+    return [*unicode, *own] if own else [encoding.name for encoding in known]

@@ -1,9 +1,7 @@
 """What was read from a user's file."""
 
 import hashlib
-import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePath
@@ -11,21 +9,32 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from .. import languages
 from ..errors import DataError, SentenceError, quoted
-from ..languages import Language
 from ..sampling import item_ids
 from ..text.slots import has_slot, parse_slot
 from ..treebanks.trees import Tree
+from . import spellings
 
 MOST_GROUPS = 50  # a column with more values is kept beside the scores, but not grouped by
 TEXT_COLUMNS = ("good", "bad", "sentence")
+_LONGEST_UNIT = 100  # characters. A longer one, which every item would carry, goes by an id
 Tagged = list[tuple[str, str]]  # a sentence's tokens, each with its entity label
 
 
 class Row(NamedTuple):
     line: int
     cells: Mapping[str, str]
+
+
+def unclashed(own: Collection[str], ours: Collection[str]) -> dict[str, str]:
+    """A new name, ending in `_yours`, for each of the user's columns that has one of ours."""
+    renamed: dict[str, str] = {}
+    for name in (name for name in own if name in ours):
+        new = name
+        while new in own or new in ours or new in renamed.values():
+            new += "_yours"
+        renamed[name] = new
+    return renamed
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,16 +45,12 @@ class Data:
     rows: Sequence[Row] = field(repr=False)  # a treebank's have each `sentence`
     trees: Sequence[Tree] = field(default=(), repr=False)
     entities: Sequence[Tagged] = field(default=(), repr=False)
+    sheet: str | None = None  # of a workbook
+    remarks: Sequence[str] = ()  # what reading it changed or passed over
 
     @property
     def dataset(self) -> str:
         return PurePath(self.name).stem
-
-    @property
-    def language(self) -> Language | None:
-        """Where the name says so, as UD's do: de_gsd-ud-test.conllu."""
-        named = re.fullmatch(r"([a-z]{2})_\w+-ud-\w+", self.dataset)
-        return languages.every().get(named[1]) if named else None
 
     @cached_property
     def checksum(self) -> str:
@@ -60,11 +65,37 @@ class Data:
         return item_ids("\t".join(row.cells.get(c, "") for c in TEXT_COLUMNS) for row in self.rows)
 
     @cached_property
+    def unit_column(self) -> str | None:
+        return next((name for name in ("unit", "item") if name in self.columns), None)
+
+    @property
     def groups(self) -> list[str]:
         """The columns to group by."""
-        others = (name for name in self.columns if name not in (*TEXT_COLUMNS, "unit"))
-        values = {name: {row.cells.get(name, "") for row in self.rows} for name in others}
-        return [name for name, its in values.items() if len(its - {""}) <= MOST_GROUPS]
+        return list(self._spellings)
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """What the user could not tell from the result."""
+        said = list(self.remarks)
+        if self.unit_column == "item":
+            said.append("Rows with the same item count as one unit in the intervals.")
+        if many := [name for name in self._label_columns if name not in self.groups]:
+            said.append(
+                f"Kept, but with more than {MOST_GROUPS} values and so not grouped by: "
+                f"{', '.join(map(quoted, many))}."
+            )
+        for name, usual in self._spellings.items():
+            if merged := [f"{quoted(a)} as {quoted(b)}" for a, b in usual.items() if a != b]:
+                said.append(f"The column {quoted(name)} counts {', '.join(sorted(merged))}.")
+        return said
+
+    @property
+    def has_contrasts(self) -> bool:
+        """Whether its rows are pairs, or sentences with a place to fill."""
+        if self.trees or self.entities:
+            return False
+        texts = [row.cells.get("sentence", "") for row in self.rows[:200]]
+        return "good" in self.columns or 2 * sum(map(has_slot, texts)) >= len(texts)
 
     @cached_property
     def experiments(self) -> list[str]:
@@ -75,16 +106,20 @@ class Data:
             return ["tasks", "splits", "word-order"]
         if "good" in self.columns:
             return ["agreement", "word-order", "splits"]
-        texts = [row.cells.get("sentence", "") for row in self.rows[:200]]
-        slots = [text for text in texts if has_slot(text)]
-        if 2 * len(slots) >= len(texts):
+        if self.has_contrasts:
+            texts = (row.cells.get("sentence", "") for row in self.rows[:200])
+            slots = [text for text in texts if has_slot(text)]
             listed = 2 * sum("|" in text for text in slots) >= len(slots)
             return ["agreement", "gender"] if listed else ["gender"]
-        return ["word-order", "splits", "head-direction", *["tasks"] * ("label" in self.columns)]
+        plain = ["word-order", "splits", "head-direction"]
+        return [*plain, "tasks"] if "label" in self.columns else plain
 
     def unit(self, index: int) -> str:
-        """A row's independent unit: its `unit`, or else its text, which repeats of it share."""
-        return self.rows[index].cells.get("unit") or self.ids[index].partition(".")[0]
+        """A row's independent unit: its `unit` or `item`, or else its text, which repeats share."""
+        given = self.rows[index].cells.get(self.unit_column or "", "")
+        if len(given) > _LONGEST_UNIT:
+            return item_ids([given])[0]
+        return given or self.ids[index].partition(".")[0]
 
     @cached_property
     def units(self) -> dict[str, str]:
@@ -92,26 +127,25 @@ class Data:
 
     def labels(self, index: int) -> dict[str, str]:
         cells = self.rows[index].cells
-        return {name: its[cells.get(name, "")] for name, its in self._spellings.items()}
+        return {name: usual[cells.get(name, "")] for name, usual in self._spellings.items()}
 
     def groups_of(self, ids: Sequence[str]) -> dict[str, list[str]]:
         """By column: the label of each of these rows."""
         labels = {id_: self.labels(index) for index, id_ in enumerate(self.ids)}
         return {name: [labels[id_][name] for id_ in ids] for name in self.groups}
 
+    @property
+    def _label_columns(self) -> list[str]:
+        return [name for name in self.columns if name not in (*TEXT_COLUMNS, self.unit_column)]
+
     @cached_property
     def _spellings(self) -> dict[str, dict[str, str]]:
-        """By column: "Plural" and "plural" are one group, while "A" and "a" may well be two."""
-
-        def word(value: str) -> str:
-            plain = len(value) > 2 and value in (value.capitalize(), value.upper())
-            return value.lower() if plain else value
-
+        """By column to group by: the group that each of its labels stands for."""
         found = {}
-        for name in self.groups:
-            counts = Counter(sorted((row.cells.get(name, "") for row in self.rows), reverse=True))
-            usual = {word(value): value for value, _ in reversed(counts.most_common())}
-            found[name] = {value: usual[word(value)] for value in counts}
+        for name in self._label_columns:
+            usual = spellings.usual(row.cells.get(name, "") for row in self.rows)
+            if len(set(usual.values()) - {""}) <= MOST_GROUPS:
+                found[name] = usual
         return found
 
     def sentences(self) -> dict[str, str]:
@@ -136,9 +170,9 @@ class Data:
     def frame(self) -> pd.DataFrame:
         """item, line, and the file's own columns."""
         table = pd.DataFrame([row.cells for row in self.rows], columns=self.columns).fillna("")
-        for name, spellings in self._spellings.items():
-            table[name] = table[name].map(spellings)
-        table = table.rename(columns={"item": "item_yours", "line": "line_yours"})
+        for name, usual in self._spellings.items():
+            table[name] = table[name].map(usual)
+        table = table.rename(columns=unclashed(self.columns, ("item", "line")))
         where = {"item": self.ids, "line": [row.line for row in self.rows]}
         return pd.concat([pd.DataFrame(where), table], axis="columns")
 

@@ -7,7 +7,8 @@ from typing import TypeVar
 from ..corpora.minimal_pairs import Pair
 from ..errors import SentenceError
 from ..text.slots import Slot, parse_slot, slot_between
-from .data import Data
+from .data import TEXT_COLUMNS, Data
+from .limits import check_length
 
 T = TypeVar("T")
 
@@ -31,6 +32,8 @@ def each_row(
     converted = {}
     for index, row in enumerate(data.rows):
         try:
+            for column in TEXT_COLUMNS:
+                check_length(row.cells.get(column, ""))
             converted[index] = convert(row.cells)
         except SentenceError as error:
             left_out[data.ids[index]] = error.reason

@@ -166,10 +166,12 @@ def mistakes_shown(key: int = 0) -> Iterator[None]:
                 "Use the default model", f"mend-{key}", on_click=address.put, kwargs={"model": None}
             )
         elif isinstance(error, languages.WrongLanguageError) and error.likely:
-            change = {"lang": error.likely.code, "model": None}
-            st.button(
-                f"Switch to {error.likely.name}", f"mend-{key}", on_click=address.put, kwargs=change
-            )
+            switch_button(error.likely, f"mend-{key}")
+
+
+def switch_button(language: languages.Language, key: str) -> None:
+    change = {"lang": language.code, "model": None}
+    st.button(f"Switch to {language.name}", key, on_click=address.put, kwargs=change)
 
 
 @contextmanager

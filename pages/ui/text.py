@@ -11,7 +11,7 @@ import streamlit as st
 
 from core import reporting
 from core.corpora.hebrew import Token
-from core.export import to_csv
+from core.export import to_csv, to_xlsx
 from core.instruments.pieces import CutWord
 from core.instruments.reading import Seen
 from core.results import record
@@ -93,6 +93,12 @@ def download(
         return to_csv(table if isinstance(table, pd.DataFrame) else table()).encode("utf-8-sig")
 
     file(label, content, f"{name}.csv", "text/csv")
+
+
+def workbook(table: Callable[[], pd.DataFrame], name: str, label: str) -> None:
+    """For a table with the user's own labels, which CSV cannot always keep as they are."""
+    mime = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+    file(label, lambda: to_xlsx(table()), f"{name}.xlsx", mime)
 
 
 def report(run: Result) -> None:

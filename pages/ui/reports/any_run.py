@@ -27,6 +27,7 @@ def show(run: Result) -> None:
         common.counts("curves", rows.drop(columns="label"), [], [run])
     with st.container(horizontal=True, vertical_alignment="center"):
         text.download(lambda: run.by_item, "items", "A row for each item and layer")
+        text.workbook(lambda: run.by_item, "items", "The same as xlsx")
         text.report(run)
         if run.request.data:
             text.file("Your file", lambda: run.data, run.request.data, "application/octet-stream")
@@ -36,7 +37,7 @@ def show(run: Result) -> None:
             experiment=run.request.experiment,
             run=run.name,
         )
-    if remarks := analysis.remarks(run):
+    if remarks := [*run.record.notes, *analysis.remarks(run)]:
         st.caption(text.literal(" ".join(remarks)))
     _skipped(run)
     common.provenance(run.request.experiment, [run], reports=False)
@@ -97,4 +98,6 @@ def _skipped(run: Result) -> None:
         text.finding("{} rows could not be scored:", f"{len(skipped):,}")
         shown = skipped[["line", "skipped", *skipped.columns.drop(["line", "skipped"])]]
         st.dataframe(shown.head(_SHOWN_ROWS), hide_index=True)
-        text.download(shown, "skipped", "All of them as CSV")
+        with st.container(horizontal=True):
+            text.download(shown, "skipped", "All of them as CSV")
+            text.workbook(lambda: shown, "skipped", "As xlsx")

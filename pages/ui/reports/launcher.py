@@ -68,23 +68,36 @@ def _watch(wanted: Callable[[jobs.Job], bool], view: str, watching: bool) -> Non
     own = list(filter(wanted, jobs.own()))
     if watching and not any(job.running for job in own):
         st.rerun()
-    for number, job in enumerate(own):
+    for job in own:
         name = text.literal(job.request.data or checkpoints.label(job.request.model))
         if job.running:
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 st.progress(job.update.fraction, f"{name} · {text.literal(str(job.update))}")
                 st.button(
-                    "Stop", f"stop-{number}", on_click=setattr, args=(job, "stop_asked", True)
+                    "Stop", f"stop-{job.id}", on_click=setattr, args=(job, "stop_asked", True)
                 )
+        elif job.error:
+            _failure(job, name)
         elif job is not own[-1]:
             continue
         elif job.result and job.result.folder.exists():
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.success(f"Finished: {text.literal(job.result.title)}")
-                if st.button("Show the result", f"show-{number}", type="primary"):
+                if st.button("Show the result", f"show-{job.id}", type="primary"):
                     address.put(run=job.result.name, view=view, lang=job.request.lang)
                     st.rerun()
-        elif job.error:
-            st.error(text.literal(job.error))
         elif not job.result:
-            st.info(f"The run for {name} is stopped. Run it again to go on from where it was.")
+            again = "Run the same data again" if job.request.data else "Run it again"
+            st.info(f"The run for {name} is stopped. {again} to go on from where it was.")
+
+
+def _failure(job: jobs.Job, name: str) -> None:
+    """It stays until it is dismissed, whatever runs after it."""
+    outcome = "failed" if job.unsaved is None else "ended, but is not saved"
+    st.error(f"The {job.request.experiment} run for {name} {outcome}. {text.literal(job.error)}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if (table := job.unsaved) is not None:
+            text.download(table, f"unsaved-{job.id[:8]}", "Download its table")
+        if st.button("Dismiss", f"dismiss-{job.id}"):
+            jobs.dismiss(job)
+            st.rerun()
