@@ -100,6 +100,7 @@ def test_a_full_disk_keeps_the_earlier_run_and_prints_the_new(tiny, home, pairs)
     full = (
         "import resource, signal, torch, core.engine.models; signal.signal(signal.SIGXFSZ, "
         "signal.SIG_IGN);"
+        "core.userdata.language._identifier();"
         "resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200));"
     )
     process = python(

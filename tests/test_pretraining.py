@@ -102,8 +102,9 @@ def test_mistakes_lose_nothing(corpus, tmp_path, capsys):
     assert "holds other files" in capsys.readouterr().err
     assert [file.name for file in tmp_path.iterdir()] == ["model.safetensors"]
     (tmp_path / "one.txt").write_text("Only one sentence.")
-    (tmp_path / "old.txt").write_bytes("שלום\nעולם".encode("cp1255"))
-    assert list(text.lines([tmp_path / "old.txt"])) == ["שלום", "עולם", ""]
+    old = ["הילדים הלכו לבית הספר", "אני לא יודע מה הוא רוצה"]
+    (tmp_path / "old.txt").write_bytes("\n".join(old).encode("cp1255"))
+    assert list(text.lines([tmp_path / "old.txt"])) == [*old, ""]
     (tmp_path / "mixed.txt").write_bytes("שלום\nעולם\ncaf".encode() + b"\xe9")
     for name, cause in {
         "one.txt": "no two sentences",

@@ -31,7 +31,7 @@ def lines(files: Sequence[Path]) -> Iterator[str]:
                 yield from map(normalise, text)
         except UnicodeDecodeError:
             raise LayerwiseError(
-                f"{quoted(file)} is not text in one encoding. Save it as UTF-8."
+                f"{quoted(file)} is not text in one encoding that is certain. Save it as UTF-8."
             ) from None
         yield ""
 

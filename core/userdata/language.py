@@ -6,6 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 from .. import languages
+from ..errors import LayerwiseError
 from ..languages import Language, WrongLanguageError
 
 # Short files and nonce words leave every language unsure, and so they pass.
@@ -42,4 +43,10 @@ def other_language(text: str, chosen: Language) -> Language | None:
 def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    try:
+        return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    except OSError as error:  # it unpacks its model to a temporary file
+        raise LayerwiseError(
+            f"The file's language cannot be checked ({error.strerror}). Free some space in the "
+            "temporary folder, and run it again."
+        ) from error
