@@ -9,7 +9,7 @@ from contextlib import ExitStack
 import numpy as np
 
 from core import agreement, store
-from pages.ui.text import percent
+from core.text.findings import percent
 
 from .browser import server
 from .client import Client, client

@@ -21,7 +21,7 @@ from core.engine import checkpoints, masking, models
 from core.engine.onednn import Linear
 from core.engine.tracing import Version
 from core.errors import SentenceError
-from core.experiments.agreement import pair_terms
+from core.experiments.agreement import compared
 from core.options import PRECISIONS, Setup
 from core.probes import training
 from core.probes.examples import INTACT, traceless, versions
@@ -80,14 +80,15 @@ class Bench:
             done = [timed(partial(work, precision=precision), repeats) for precision in PRECISIONS]
         return [seconds for seconds, _ in done], [answer for _, answer in done]
 
-    def corpus_run(self, pairs: Sequence[Pair], **options: Any) -> tuple[list[float], list[Floats]]:
+    def corpus_run(
+        self, pairs: Sequence[Pair], scoring: str = "form", **options: Any
+    ) -> tuple[list[float], list[Floats]]:
         """From the file to the saved result with its intervals. Margins are [pair, layer]."""
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "pairs.csv")
             pd.DataFrame({"good": p.good, "bad": p.bad} for p in pairs).to_csv(file, index=False)
-            ask = partial(
-                run, "agreement", lang=self.setup.language.code, data=file, fresh=True, **options
-            )
+            options |= {"lang": self.setup.language.code, "scoring": scoring}
+            ask = partial(run, "agreement", data=file, fresh=True, **options)
             seconds, results = self.both(ask)
         wide = (r.by_item.pivot(index="line", columns="layer", values="value") for r in results)
         return seconds, [its.to_numpy(float) for its in wide]
@@ -97,7 +98,7 @@ class Bench:
     ) -> float:
         vocabulary = self.setup.load().vocabulary
         seconds, margins = timed(
-            lambda: peer.margins([pair_terms(vocabulary, p, scoring=scoring) for p in pairs]),
+            lambda: peer.margins([compared(vocabulary, p, scoring=scoring).terms for p in pairs]),
             repeats=15 if len(pairs) == 1 else 1,
         )
         _agree(margins, expected, 1e-3 if scoring == "form" else 1e-2)
@@ -134,7 +135,7 @@ def _changed(margins: Sequence[Floats]) -> str:
 
 
 def _pieces(bench: Bench, pairs: Sequence[Pair]) -> list[tuple[int, int]]:
-    terms = (pair_terms(bench.setup.load().vocabulary, pair) for pair in pairs)
+    terms = (compared(bench.setup.load().vocabulary, pair, scoring="form").terms for pair in pairs)
     return [(good[0].piece, bad[0].piece) for good, bad in terms]
 
 
@@ -157,7 +158,7 @@ def _pool(bench: Bench) -> dict[str, list[Pair]]:
         for pair in shuffled(minimal_pairs.read(dataset, language), lambda pair: pair.id):
             try:
                 if pair.slot and " " not in "".join(pair.slot.forms):
-                    split = max(map(len, pair_terms(vocabulary, pair))) > 1
+                    split = max(map(len, compared(vocabulary, pair).own)) > 1
                     pool["split" if split else "whole"].append(pair)
             except SentenceError:
                 continue

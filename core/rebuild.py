@@ -26,6 +26,7 @@ _AGREEMENT = [(m, "en") for m in _ENGLISH] + [
 ]
 # Probes read a million pieces a run and keep only decisions, so they use bfloat16.
 _probes = partial(Request, precision="fast")
+_auto = partial(Request, scoring="auto")
 
 RUNS = [
     _probes("word-order", BERT, "en"),
@@ -35,9 +36,9 @@ RUNS = [
     _probes("word-order", XLM_R, "ru", "paper"),
     *(_probes("head-direction", XLM_R, lang, p) for p in PROTOCOLS for lang in ("ru", "ko")),
     *(Request("agreement", *setup, p, "gulordava") for setup in _AGREEMENT for p in PROTOCOLS),
-    *(Request("agreement", model, "en", dataset="blimp") for model in _ENGLISH),
-    *(Request("agreement", model, "ru", dataset="rublimp") for model in _MULTILINGUAL),
-    *(Request("gender", *setup, p) for setup in ((BERT, "en"), (XLM_R, "ru")) for p in PROTOCOLS),
+    *(_auto("agreement", model, "en", dataset="blimp") for model in _ENGLISH),
+    *(_auto("agreement", model, "ru", dataset="rublimp") for model in _MULTILINGUAL),
+    *(_auto("gender", *setup, p) for setup in ((BERT, "en"), (XLM_R, "ru")) for p in PROTOCOLS),
     *(
         Request("splits", model, lang)
         for lang in ("he", "en", "ru", "ko")
@@ -52,8 +53,8 @@ RUNS = [
         for lang, precision in (("en", "exact"), ("ru", "exact"), ("it", "fast"))
         for model in (_ENGLISH if lang == "en" else _MULTILINGUAL)
     ),
-    Request("gender", BERT, "en", lens="fitted"),
-    Request("gender", XLM_R, "ru", lens="fitted"),
+    _auto("gender", BERT, "en", lens="fitted"),
+    _auto("gender", XLM_R, "ru", lens="fitted"),
 ]
 _LENSES = {f"lens_{model.replace('/', '--')}": model for model in (BERT, XLM_R)}
 
@@ -112,9 +113,11 @@ def _answer(instrument: str, sentence: str, lang: str, device: str | None) -> No
     elif instrument == "gender":
         for protocol, lens in product(PROTOCOLS, LENSES):
             gender(sentence, lang=lang, protocol=protocol, lens=lens, device=device)
+        gender(sentence, lang=lang, scoring="form", device=device)
     elif instrument == "agreement":
         for lens in LENSES:
             agreement(sentence, lang=lang, lens=lens, device=device)
+        agreement(sentence, lang=lang, scoring="form", device=device)
         trace(sentence, languages.get(lang).contrast_for(sentence), lang=lang, device=device)
     else:
         head_direction(sentence, lang=lang, device=device)

@@ -21,12 +21,10 @@ class Estimate(NamedTuple):
     high: Floats
 
 
-def mean(
-    values: Floats, units: Sequence[str], *, rate: bool = True, weights: Floats | None = None
-) -> Estimate:
+def mean(values: Floats, units: Sequence[str], *, weights: Floats | None = None) -> Estimate:
     """The mean of values [item, layer] that lie between 0 and 1, with its interval over units.
 
-    `weights` make it a ratio of sums, as F1 is. A `rate` and a mean of probabilities are alike.
+    `weights` make it a ratio of sums, as F1 is.
     """
     weights = np.ones((len(values), 1)) if weights is None else weights
     return _estimate(values, units, weights, lowest=0)

@@ -1,20 +1,21 @@
 """Agreement: each listed form's probability by layer."""
 
+from itertools import cycle
+
 import pandas as pd
 import streamlit as st
 
 from core import agreement
 from core.engine.checkpoints import label
-from core.figures.base import GREY, PALETTE
+from core.figures.base import PALETTE
 from core.figures.curves import Line, curves
-from core.figures.grids import word_grid
-from core.instruments.agreement import LENGTH_CAVEAT, Agreement, propose, with_forms
+from core.instruments.agreement import Agreement, propose, with_forms
 from core.instruments.answers import check_size
 from core.languages import Language
 from core.results.record import command
 from core.text.slots import FORMS_SYNTAX, has_slot
 from core.text.words import lexical_words, normalise
-from pages.ui import address, charts, frame, pickers, text, tracing
+from pages.ui import address, charts, forms, frame, pickers, text, tracing
 from pages.ui.reports import agreement as report
 from pages.ui.reports.lens import CAVEAT
 
@@ -25,30 +26,35 @@ def try_a_sentence() -> None:
     language, model = pickers.language_and_model("agreement")
     other = pickers.second_model()
     with st.sidebar:
-        lens = pickers.lens()
+        scoring, lens = pickers.scoring(), pickers.lens()
     if not (sentence := sentence_with_forms(language)):
         return
     with frame.working():
         answer, *others = (
-            agreement(sentence, model=its, lang=language.code, lens=lens)
+            agreement(sentence, model=its, lang=language.code, lens=lens, scoring=scoring)
             for its in (model, other)
             if its
         )
     for its in (answer, *others):
-        say_what_was_found(its)
+        text.finding(its.finding.template, *its.finding.values)
     left, right = st.columns(2, gap="medium")
     with left:
         show_forms(answer, others)
         if lens == "fitted":
             st.caption(CAVEAT)
     with right:
-        show_fillers(answer)
-    text.what_it_saw(answer.scores.seen)
+        colours = dict(zip((form.text for form in answer.scores.forms), cycle(PALETTE)))
+        forms.show_fillers(answer.scores, colours)
+    text.what_it_saw(answer.seen)
     with st.container(horizontal=True):
-        text.download(answer.table, "agreement", "Scores as CSV")
-        text.download(fillers(answer), "agreement-fillers", "Fillers as CSV")
+        text.download(
+            pd.concat(its.table for its in (answer, *others)), "agreement", "Scores as CSV"
+        )
+        text.download(forms.fillers(answer.scores), "agreement-fillers", "Fillers as CSV")
     text.commands(
-        command("agreement", sentence, model=its.model, lang=language.code, lens=lens)
+        command(
+            "agreement", sentence, model=its.model, lang=language.code, lens=lens, scoring=scoring
+        )
         for its in (answer, *others)
     )
 
@@ -87,28 +93,8 @@ def choose_a_word(sentence: str, language: Language) -> str:
     return with_forms(plain, words[chosen], other)
 
 
-def say_what_was_found(answer: Agreement) -> None:
-    last = answer.table[answer.table["layer"] == answer.table["layer"].max()]
-    expected, leader = last.iloc[0], last.sort_values("share").iloc[-1]
-    if answer.ahead_from is None:
-        template = "In {}, {} does not end up ahead: the last layer gives {} a share of {}."
-        text.finding(
-            template,
-            label(answer.model),
-            expected["form"],
-            leader["form"],
-            text.percent(leader["share"]),
-        )
-    else:
-        template = "In {}, {} stays ahead from {} on, and ends with a share of {}."
-        layer = f"layer {answer.ahead_from}"
-        text.finding(
-            template, label(answer.model), expected["form"], layer, text.percent(expected["share"])
-        )
-
-
 def show_forms(answer: Agreement, others: list[Agreement]) -> None:
-    forms = answer.scores.forms
+    listed = answer.scores.forms
     lines = [
         Line(
             f"{form!s}" + f" · {label(its.model)}" * bool(others),
@@ -122,33 +108,16 @@ def show_forms(answer: Agreement, others: list[Agreement]) -> None:
         )
     ]
     charts.show(
-        curves(lines, "Share of the probability", chance=1 / len(forms), mark=answer.ahead_from)
+        curves(
+            lines,
+            "Share of the probability",
+            chance=1 / len(listed),
+            mark=answer.ahead_from or None,
+        )
     )
-    text.pieces("The forms in pieces:", [form.pieces for form in forms])
-    if not answer.equal_pieces:
-        st.warning(f"The forms differ in their number of pieces. {LENGTH_CAVEAT}")
-
-
-def show_fillers(answer: Agreement) -> None:
-    cells = fillers(answer)
-    forms = {form.text: PALETTE[i % len(PALETTE)] for i, form in enumerate(answer.scores.forms)}
-    cells["kind"] = cells["word"].where(cells["word"].isin(forms) & cells["whole"], "not listed")
-    letters = cells["word"].str.removeprefix("##")
-    fragment = ~cells["whole"] & letters.map(str.isalnum)
-    cells["word"] = cells["word"].mask(fragment, "…" + letters)
-    charts.show(
-        word_grid(cells, {**forms, "not listed": GREY}),
-        "Likeliest one-piece fillers (… is a fragment)",
-    )
-
-
-def fillers(answer: Agreement) -> pd.DataFrame:
-    rows = [
-        (layer, rank, filler.text, filler.probability, filler.whole)
-        for layer, ranked in enumerate(answer.scores.fillers)
-        for rank, filler in enumerate(ranked, 1)
-    ]
-    return pd.DataFrame(rows, columns=["layer", "rank", "word", "probability", "whole"])
+    text.pieces("The forms in pieces:", [form.pieces for form in listed])
+    for shown in (answer, *others):
+        forms.note_on_pieces(shown.scores, shown.model)
 
 
 frame.start(frame.AGREEMENT)

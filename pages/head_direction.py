@@ -6,6 +6,7 @@ from core import head_direction
 from core.engine.checkpoints import label
 from core.figures.curves import Line, curves
 from core.instruments.head_direction import Swaps
+from core.text.findings import percent
 from pages.ui import charts, frame, pickers, text
 from pages.ui.reports import head_direction as report
 
@@ -41,7 +42,7 @@ def show_swaps(condition: str, swaps: Swaps) -> None:
         "and gives the intact sentence {}.",
         label(intact.model),
         sum(score > 0.5 for score in scores),
-        text.percent(intact.table["p_corrupted"][layer]),
+        percent(intact.table["p_corrupted"][layer]),
     )
     versions = {"intact": intact} | {
         f"{number}. {intact.pairs[pair].replace(' ', ' ⇄ ')}": version

@@ -8,6 +8,7 @@ from core.figures.curves import Line, curves
 from core.figures.grids import pair_heatmap
 from core.instruments.order import Order
 from core.results.record import command
+from core.text.findings import percent
 from pages.ui import address, charts, frame, pickers, text
 from pages.ui.reports import word_order as report
 
@@ -68,12 +69,12 @@ def say_what_was_found(answer: Order, swapped: Order | None) -> None:
     layer = answer.best_layer
     best = answer.table.iloc[layer]
     template = f"At layer {layer}, {{}} puts the chance of a swap at {{}}"
-    values = [label(answer.model), text.percent(best["p_corrupted"])]
+    values = [label(answer.model), percent(best["p_corrupted"])]
     if best["suspect"]:
         template, values = template + " and suspects {}", [*values, best["suspect"]]
     if swapped:
         template += ". With the pair swapped, it says {}"
-        values.append(text.percent(swapped.table["p_corrupted"][layer]))
+        values.append(percent(swapped.table["p_corrupted"][layer]))
     text.finding(template + ".", *values)
 
 

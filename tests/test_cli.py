@@ -58,7 +58,7 @@ def test_json_is_the_apis_table_with_sentences_as_typed(capsys, tiny):
     out, err = capsys.readouterr()
     expected = pd.concat(agreement(sentence, model=tiny()).table for sentence in typed)
     assert json.loads(out) == expected.to_dict("records")
-    assert err.count("The forms differ in pieces") == 1
+    assert err.count("the forms differ in pieces") == 1
 
 
 def test_csv_holds_no_formula(capsys, tiny):

@@ -2,21 +2,34 @@ import pytest
 
 from core import LayerwiseError, agreement, gender, head_direction, order, progress
 from core.engine import models
-from core.instruments.agreement import Agreement, Form, FormScores
+from core.instruments.agreement import Agreement
+from core.instruments.forms import Form, FormScores
 from core.instruments.reading import Seen
+
+
+def with_margins(margins):
+    scores = {"a": margins, "b": [0] * len(margins), "c": [-9] * len(margins)}
+    forms = [Form(text, [text], by_layer, by_layer) for text, by_layer in scores.items()]
+    return Agreement("", "M", FormScores(forms, "form", []), Seen([], []))
 
 
 @pytest.mark.parametrize(
     ("margins", "layer"), [([1, 1, 1], 0), ([1, -1, 1], 2), ([-1, 0, 1], 2), ([1, 1, 0], None)]
 )
 def test_a_form_stays_ahead_only_by_strict_wins(margins, layer):
-    forms = [Form("a", ["a"], margins), Form("b", ["b"], [0, 0, 0]), Form("c", ["c"], [-9] * 3)]
-    assert Agreement("", "", FormScores(forms, [], Seen([], []))).ahead_from == layer
+    assert with_margins(margins).ahead_from == layer
 
 
-def test_shares_are_a_softmax_over_the_forms(tiny):
-    table = agreement("The keys [are|is|sit] late.", model=tiny()).table
-    probability = 2.718281828 ** table["logprob"]
+@pytest.mark.parametrize(("margins", "credited"), [([1, 1, 1], 0), ([1, -1, 1], 0), ([0, 1, 1], 1)])
+def test_a_lead_that_layer_0_has_is_not_credited_to_a_later_layer(margins, credited):
+    said = str(with_margins(margins).finding)
+    assert ("stays ahead from" in said, "leads at layer 0" in said) == (credited, not credited)
+
+
+@pytest.mark.parametrize("forms", ["are|is", "are|is|sit"])
+def test_shares_are_a_softmax_over_the_scores(tiny, forms):
+    table = agreement(f"The keys [{forms}] late.", model=tiny()).table
+    probability = 2.718281828 ** table["score"]
     expected = probability / probability.groupby(table["layer"]).transform("sum")
     assert table["share"].tolist() == pytest.approx(expected.tolist(), rel=1e-5)
 
@@ -38,17 +51,16 @@ def test_another_model_trains_its_probe_once(tiny, home, corpora, monkeypatch):
     assert labels[1] == set()
 
 
-def test_a_blank_is_scored_as_both_genders_whole_forms(tiny):
-    blank = gender("The key said that ___ was late.", model=tiny())
-    listed = agreement("The key said that [he|she] was late.", model=tiny()).scores.forms
-    for completions, he, she in zip(
-        blank.completions.layers, *(f.logprobs for f in listed), strict=True
-    ):
-        found = {c.word: (c.gender, c.probability) for c in completions}
-        assert found == {
-            "he": ("masculine", pytest.approx(2.718281828**he, rel=1e-4)),
-            "she": ("feminine", pytest.approx(2.718281828**she, rel=1e-4)),
-        }
+def test_a_blank_is_scored_as_both_genders_whole_forms(tiny, monkeypatch):
+    monkeypatch.setattr("core.instruments.completions.LEAST_EXPECTED", 0)  # the weights are random
+    monkeypatch.setattr("core.instruments.completions.SEARCHED_FILLERS", 1000)
+    blank = gender("The key said that ___ was late.", model=tiny()).table
+    listed = agreement("The key said that [he|she] was late.", model=tiny()).table
+    assert blank["word"].tolist() == listed["form"].tolist()
+    assert blank["share"].tolist() == pytest.approx(listed["share"].tolist(), rel=1e-4)
+    assert blank["probability"].tolist() == pytest.approx(
+        (2.718281828 ** listed["logprob"]).tolist(), rel=1e-4
+    )
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,13 @@ from core import (
     LayerwiseError,
     delete_run,
     gender,
+    languages,
     run,
 )
+from core.instruments.listed_genders import masculine_first
 from core.results.table import select
+from core.text.slots import Slot
+from core.treebanks import library
 
 pytestmark = pytest.mark.usefixtures("home")
 
@@ -22,7 +26,8 @@ def test_gender_on_blanks_and_forms(tiny, saved):
     assert ours.tolist() == pytest.approx(
         select(typed, gender="feminine")["probability"].tolist(), abs=1e-5
     )
-    assert result.skipped_rows["line"].tolist() == [4]
+    assert result.skipped_rows["line"].tolist() == [2, 4]  # random weights expect no pronoun
+    assert set(result.by_item["scoring"]) == {"form"}
 
 
 def test_a_treebank_teaches_a_new_language(tiny, saved):
@@ -51,8 +56,7 @@ def test_listed_forms_take_their_genders_from_the_treebank(tiny, saved, corpora)
 @pytest.mark.parametrize(
     ("lang", "sentence", "masculine"),
     [
-        ("de", "Er ist ein [guter|gute] Arzt.", "guter"),
-        ("de", "Ein [historischer|historische] Tag.", "historischer"),
+        ("de", "Er ist ein [Held|Engel].", "Held"),
         ("en", "Then [he|they] left.", "he"),
         ("en", "Then [she|they] left.", "they"),
     ],
@@ -61,14 +65,63 @@ def test_forms_whose_genders_are_not_sure_are_said_to_be_assumed(
     tiny, corpora, lang, sentence, masculine
 ):
     answer = gender(sentence, lang=lang, model=tiny())
-    assert (answer.table["word"][0], answer.completions.assumed) == (masculine, True)
+    assert (answer.table["word"][0], set(answer.table["gender_from"])) == (masculine, {"order"})
+    assert "only assumed" in str(answer.finding)
+    assert "ends on the" not in str(answer.finding)
+
+
+@pytest.mark.parametrize(
+    ("lang", "masculine", "feminine"),
+    [
+        ("en", "man", "woman"),
+        ("en", "a policeman", "a policewoman"),
+        ("en", "John", "Mary"),
+        ("en", "lion", "lioness"),
+        ("de", "historischer", "historische"),
+        ("de", "der Lehrer", "die Lehrerin"),
+        ("es", "cansado", "cansada"),
+        ("fr", "qu'il", "qu'elle"),
+        ("ru", "папа", "мама"),
+        ("ru", "Иван", "Мария"),
+        ("he", "הלך", "הלכה"),
+        ("ko", "그가", "그녀가"),
+    ],
+)
+def test_listed_forms_have_their_genders_in_either_order(corpora, lang, masculine, feminine):
+    words = library.morphology(languages.get(lang))
+    slot = Slot("", (masculine, feminine), "")
+    assert masculine_first(slot, words) == masculine_first(slot.turned(), words) == (slot, True)
+
+
+def test_a_file_may_list_the_feminine_first(tiny, saved):
+    pairs = [("he", "she"), ("man", "woman"), ("brother", "sister"), ("John", "Mary")]
+    first, second = (
+        run("gender", model=tiny(), data=saved("\n".join(f"It is [{a}|{b}]." for a, b in listed)))
+        for listed in (pairs, [pair[::-1] for pair in pairs])
+    )
+    assert first.table["value"].tolist() == pytest.approx(second.table["value"].tolist(), abs=1e-5)
+
+
+def test_a_saved_treebank_run_changes_no_later_run(tiny, saved, corpora):
+    file = saved("Mira [runa|runo] table.")
+    before = run("gender", model=tiny(), lang="es", data=file, fresh=True).table
+    run("splits", model=tiny(), data=saved(treebank.conllu(), "es_mine-ud-test.conllu"))
+    assert "runo" not in library.morphology(languages.get("es")).lexicon.genders
+    assert run("gender", model=tiny(), lang="es", data=file, fresh=True).table.equals(before)
+
+
+def test_a_new_languages_run_records_the_treebank_that_taught_it(tiny, saved):
+    taught = run("splits", model=tiny(), data=saved(treebank.conllu(), "eo_x-ud-dev.conllu"))
+    result = run("gender", model=tiny(), lang="eo", data=saved("Mira [runa|runo] table."))
+    assert "forms=of known gender" in set(result.table["group"])
+    assert [result.record.settings["your treebanks' sha256"]] == [*taught.record.checksums.values()]
 
 
 def test_an_answer_without_the_treebank_is_not_kept_for_when_it_is_there(
     tiny, corpora, monkeypatch
 ):
     def masculine():
-        return gender("Anna e [stata|stato] qui.", lang="it", model=tiny()).table["word"][0]
+        return gender("Anna [fu|furono] qui.", lang="it", model=tiny()).table["word"][0]
 
     monkeypatch.setattr("core.treebanks.library._held", {})
     with monkeypatch.context() as offline:

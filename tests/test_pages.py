@@ -29,10 +29,12 @@ def checked(app):
     return app
 
 
-def findings(app):
-    found = [
-        element.proto.body for element in app.get("html") if 'class="finding"' in element.proto.body
-    ]
+def asides(app):
+    return " ".join(findings(app, "aside"))
+
+
+def findings(app, kind="finding"):
+    found = [x.proto.body for x in app.get("html") if f'class="{kind}"' in x.proto.body]
     return [html.unescape(re.sub("<[^>]+>", "", body)) for body in found]
 
 
@@ -151,7 +153,26 @@ def test_a_typed_sentence_goes_into_the_address_and_comes_back(tiny):
     checked(app.text_input(key="sentence").set_value("The key [sits|is] late.").run())
     assert address(app) == {"model": tiny(), "lang": "en", "sentence": "The key [sits|is] late."}
     assert findings(opened("agreement", **address(app))) == findings(app)
-    assert "differ in their number of pieces" in app.warning[0].value
+    assert "so the whole sentences are compared" in asides(app)
+    checked(app.selectbox(key="scoring").set_value("form").run())
+    assert "the shorter can win at any layer" in message(app.warning[0])
+
+
+def test_each_model_gets_its_own_note_on_pieces(tiny, real):
+    query = {"model": real(checkpoints.BERT), "sentence": "The key [sits|is] late."}
+    notes = asides(opened("agreement", against=tiny(), **query))
+    assert (f"In {tiny()}, the forms differ" in notes, "In BERT cased," in notes) == (True, False)
+
+
+def test_a_blank_with_no_verdict_shows_the_models_own_fillers(real):
+    app = opened("gender", model=real(checkpoints.BERT), sentence="The dogs wagged ___ tails.")
+    assert findings(app)[0].startswith("No verdict: BERT cased expects words such as their")
+    assert charts(app) == 1
+
+
+def test_the_papers_caption_is_only_for_a_blank(no_model):
+    app = opened("gender", protocol="paper", sentence="The surgeon washed [his|her] hands.")
+    assert (len(app.warning), "always scored as whole words" in app.info[0].value) == (0, True)
 
 
 def test_clicking_a_word_proposes_the_opposite_number(no_model):

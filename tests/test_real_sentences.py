@@ -17,7 +17,7 @@ def computed_anew():
 
 
 def winner(answer):
-    return answer.table.tail(2).sort_values("probability").iloc[-1]
+    return answer.table.tail(2).sort_values("share").iloc[-1]
 
 
 def test_goldberg_2019(real):
@@ -46,17 +46,17 @@ def test_a_blank_leaves_no_stray_piece(real):
 
 def test_a_typed_special_token_is_text(real):
     answer = agreement("The [SEP] keys [are|is] here.", model=real(BERT))
-    assert answer.scores.seen.pieces[1:5] == ["[", "SE", "##P", "]"]
+    assert answer.seen.pieces[1:5] == ["[", "SE", "##P", "]"]
 
 
 def test_typographic_marks_become_plain_only_where_the_vocabulary_lacks_them(real):
     curly = agreement("“Wait…” — the keys [are|is] Tom’s.", model=real(MBERT))
     assert curly.scores == agreement('"Wait..." - the keys [are|is] Tom\'s.', model=MBERT).scores
-    assert "“" in agreement("“The keys” [are|is] here.", model=real(BERT)).scores.seen.pieces
+    assert "“" in agreement("“The keys” [are|is] here.", model=real(BERT)).seen.pieces
 
 
 def test_an_unknown_piece_is_shown_and_never_scored(real):
-    assert agreement("The 🦩 keys [are|is] here.", model=real(BERT)).scores.seen.unknown == ["🦩"]
+    assert agreement("The 🦩 keys [are|is] here.", model=real(BERT)).seen.unknown == ["🦩"]
     with pytest.raises(LayerwiseError, match="cannot be scored"):
         agreement("The keys [are|🦩] here.")
 
@@ -74,7 +74,7 @@ def test_pasted_text_gives_the_clean_result(real, lang, sentence):
 def test_stress_marks_reach_the_model_and_not_the_analyser(real):
     answer = gender("Ма\u0301ма [купи\u0301ла|купи\u0301л] машину.", lang="ru", model=real(XLM_R))
     assert answer.table["word"].tolist()[:2] == ["купи\u0301л", "купи\u0301ла"]
-    assert "\u0301" in "".join(answer.completions.seen.pieces)
+    assert "\u0301" in "".join(answer.seen.pieces)
 
 
 def test_too_many_pieces(real):

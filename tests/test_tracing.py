@@ -82,9 +82,50 @@ def test_small_batches_change_nothing(tiny, any_gap, monkeypatch):
         assert effects(trace(KEYS, KEY, model=tiny())) == pytest.approx(whole, abs=5e-3)
 
 
-@pytest.mark.parametrize("contrast", ["The dogs [are|is] late.", "The table on the key ___ late."])
-def test_cues_of_other_lengths_are_masked(tiny, any_gap, contrast):
-    answer = trace("The keys [are|is] late.", contrast, model=tiny())
+@pytest.mark.parametrize("architecture", ["bert", "electra"])
+@pytest.mark.parametrize(("ours", "theirs"), [("dogs", "key"), ("key", "dogs")])
+def test_a_word_takes_the_place_of_one_with_other_pieces(tiny, any_gap, architecture, ours, theirs):
+    """Against splicing by hand: the spliced states go through plain transformers' later blocks."""
+    typed = (f"The {cue} [are|is] late." for cue in (ours, theirs))
+    answer = trace(*typed, model=tiny(architecture))
+    model, tokenizer = plain.load(tiny(architecture))
+    inputs = [tokenizer(f"The {c} [MASK] late.", return_tensors="pt") for c in (ours, theirs)]
+    source, target = (
+        model.base_model(**x, output_hidden_states=True).hidden_states for x in inputs
+    )
+    are, is_ = tokenizer.convert_tokens_to_ids(["are", "is"])
+
+    def margin(x, layer):
+        for block in model.base_model.encoder.layer[layer:]:
+            x = block(x)
+        head = getattr(model, "cls", None) or torch.nn.Sequential(
+            model.generator_predictions, model.generator_lm_head
+        )
+        logits = head(x)[0, -4]
+        return (logits[are] - logits[is_]).item()
+
+    low, high = margin(target[0], 0), margin(source[0], 0)
+    spliced = [
+        torch.cat([t[:, :2], s[:, 2:-4], t[:, -4:]], 1) for s, t in zip(source, target, strict=True)
+    ]
+    expected = [(margin(x, layer) - low) / (high - low) for layer, x in enumerate(spliced)]
+    assert not answer.effects.masked
+    assert effects(answer)[:, 1] == pytest.approx(expected, abs=5e-3)
+    assert effects(answer)[-1] == pytest.approx([0, 0, 1, 0, 0], abs=5e-3)
+
+
+def test_a_changed_word_with_no_effect_is_not_where_it_starts(real):
+    sentence, contrast = KEYS, "The key to the cabinet [are|is] on the desk."
+    assert trace(sentence, contrast, model=real(BERT)).starts_at == ["keys"]
+
+
+def test_the_cue_is_found_with_the_wrong_form_first(real):
+    answer = trace(KEYS.replace("are|is", "is|are"), model=real(BERT))
+    assert answer.effects.proposed == KEY.replace("are|is", "is|are")
+
+
+def test_a_contrast_that_does_not_line_up_is_masked(tiny, any_gap):
+    answer = trace("The keys [are|is] late.", "The table on the key ___ late.", model=tiny())
     assert answer.effects.masked
     assert set(answer.table["contrast"]) == {"The [MASK] [are|is] late."}
     assert effects(answer)[0] == pytest.approx([0, 1, 0, 0, 0], abs=5e-3)
@@ -132,11 +173,11 @@ def test_a_contrast_that_does_not_matter_is_refused(real):
         (BERT, "en", "The dogs near the gate [bark|barks] at night.", "The dog near"),
         (BERT, "en", "The leaves on the tree [are|is] green.", "The leaf on"),
         (XLM_R, "ru", "Книги этого автора [были|была] на полке.", "Книга этого"),
-        (XLM_R, "de", "Die Kinder im Haus [sind|ist] müde.", "Die Kind im"),
+        (XLM_R, "de", "Die Kinder im Haus [sind|ist] müde.", "Das Kind im"),
     ],
 )
 def test_number_travels_from_the_proposed_subject(real, corpora, model, lang, sentence, proposed):
     answer = trace(sentence, model=real(model), lang=lang)
     assert answer.effects.proposed.startswith(proposed)
-    assert effects(answer)[1:4, answer.effects.cues[0]].min() > 0.7
+    assert effects(answer)[1:4, answer.effects.cues].sum(1).min() > 0.7
     assert 4 < answer.handover <= 12

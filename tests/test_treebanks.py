@@ -4,6 +4,7 @@ import treebank
 from core import languages
 from core.corpora import minimal_pairs
 from core.corpora.sentences import pud_pattern
+from core.languages import Morphology
 from core.treebanks import lexicon, library, trees
 from core.treebanks.agreement import number_items
 
@@ -44,13 +45,13 @@ def test_a_construction_that_does_not_agree_gives_no_item():
 
 
 def test_the_lexicon_pairs_genders_and_leaves_out_what_is_both():
-    words = lexicon.build(TREES)
+    words = Morphology(lexicon=lexicon.build(TREES))
     assert words.gendered("Runa") == ("feminine", "verb", ("Runo",))
     assert (words.opposite_number("kats"), words.gendered("kat")) == ("kat", None)
     merged = lexicon.build(
         list(trees.parse(treebank.conllu().replace("runa", "runo").split("\n"), ""))
     )
-    assert merged.gendered("runo") is None
+    assert Morphology(lexicon=merged).gendered("runo") is None
 
 
 @pytest.mark.parametrize(

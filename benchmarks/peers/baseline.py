@@ -51,7 +51,7 @@ class Baseline:
         return self.all_layers(ids, mask, positions)  # type: ignore[no-any-return]
 
     @torch.inference_mode()
-    def margins(self, pairs: Sequence[tuple[Sequence[Term], Sequence[Term]]]) -> Floats:
+    def margins(self, pairs: Sequence[Sequence[Sequence[Term]]]) -> Floats:
         """[pair, layer]."""
         uses: dict[Cloze, list[tuple[int, int, int]]] = defaultdict(list)
         for index, pair in enumerate(pairs):

@@ -97,7 +97,7 @@ def _sentence_commands(command: Command) -> None:
     sub.add_argument("--protocol", choices=PROTOCOLS, default="default")
     _lens(sub)
     _scoring(sub)
-    _scoring(typed(sentences.trace, "which word's states carry the agreement, at each layer"))
+    typed(sentences.trace, "which word's states carry the agreement, at each layer")
     typed(sentences.pieces, "how a vocabulary cuts each word; loads no weights")
 
     sub = command(sentences.analyse, "a Hebrew sentence's segments, tags and entities")

@@ -32,7 +32,7 @@ def run(args: Namespace) -> None:
     write(result.by_item if args.items else result.table, args.format)
     if read_as := result.record.settings.get("data read as"):
         note(f"{quoted(result.request.data)} was read as {read_as}.")
-    for remark in (*result.record.notes, *analysis.remarks(result)):
+    for remark in analysis.remarks(result):
         note(remark)
     _note_skipped(result)
     note(f"Saved in {result.folder}")

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from ..engine.checkpoints import label
 from ..errors import quoted
 from ..instruments import agreement as agreement_instrument
 from ..instruments import analysis
@@ -14,6 +15,7 @@ from ..instruments import order as order_instrument
 from ..instruments import pieces as pieces_instrument
 from ..instruments import trace as trace_instrument
 from ..instruments.reading import Seen
+from ..text.findings import Finding
 from .output import note, write
 
 
@@ -31,29 +33,25 @@ def head_direction(args: Namespace) -> None:
 
 
 def agreement(args: Namespace) -> None:
-    answers = [
-        agreement_instrument.agreement(s, lens=args.lens, **_common(args)) for s in args.sentences
-    ]
-    for answer in answers:
-        _note_unknown(answer.scores.seen)
-        if not answer.equal_pieces:
-            pieces = " | ".join(" ".join(form.pieces) for form in answer.scores.forms)
-            note(f"The forms differ in pieces ({pieces}). {agreement_instrument.LENGTH_CAVEAT}")
+    options = {**_common(args), "lens": args.lens, "scoring": args.scoring}
+    answers = [agreement_instrument.agreement(sentence, **options) for sentence in args.sentences]
     _write_answers(args, answers)
+    for answer in answers:
+        _note_unknown(answer.seen)
+        _note_findings(answer.finding, answer.scores.note_on_pieces(label(answer.model)))
 
 
 def gender(args: Namespace) -> None:
-    options = {**_common(args), "protocol": args.protocol, "lens": args.lens}
-    answers = [gender_instrument.gender(sentence, **options) for sentence in args.sentences]
-    for answer in answers:
-        _note_unknown(answer.completions.seen)
-        if answer.completions.assumed:
-            note(gender_instrument.ASSUMED.format(*map(quoted, answer.table["word"][:2])))
-        if not answer.completions.layers[-1]:
-            note(f"No gendered word is among the likeliest fillers of {quoted(answer.sentence)}.")
-        elif not answer.equal_pieces:
-            note(f"The two genders' words differ in pieces. {agreement_instrument.LENGTH_CAVEAT}")
+    options = {**_common(args), "lens": args.lens, "scoring": args.scoring}
+    answers = [
+        gender_instrument.gender(sentence, protocol=args.protocol, **options)
+        for sentence in args.sentences
+    ]
     _write_answers(args, answers)
+    for answer in answers:
+        _note_unknown(answer.seen)
+        scores = answer.completions.scores
+        _note_findings(answer.finding, scores.note_on_pieces(label(answer.model)))
 
 
 def trace(args: Namespace) -> None:
@@ -64,6 +62,7 @@ def trace(args: Namespace) -> None:
         note(trace_instrument.MASKED)
     note(f"The margin is {found.margins[0]:.2f}, and {found.margins[1]:.2f} in: {found.contrast}")
     _write_answers(args, [answer])
+    _note_findings(answer.finding)
 
 
 def pieces(args: Namespace) -> None:
@@ -87,6 +86,10 @@ def _common(args: Namespace) -> dict[str, Any]:
 def _write_answers(args: Namespace, answers: list[Any]) -> None:
     write(pd.concat([answer.table for answer in answers], ignore_index=True), args.format)
     note(f"Model: {answers[0].model}")
+
+
+def _note_findings(*findings: Finding | None) -> None:
+    note(" ".join(str(finding) for finding in findings if finding))
 
 
 def _note_unknown(seen: Seen) -> None:

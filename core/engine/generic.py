@@ -1,7 +1,7 @@
 """Any other masked language model, run through transformers."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from itertools import count
 from typing import Any
@@ -33,28 +33,37 @@ class GenericNetwork(Network):
         states = torch.cat(runs, dim=1)[: None if depth is None else depth + 1]
         return states if rows is None else states[:, rows]
 
-    def patched(self, source: Ids, target: Ids, copied: Tensor, position: int) -> Tensor:
-        def last_states(layer: int) -> Tensor:
-            calls = count()
-
-            def patch(_block: nn.Module, args: Any, options: Any) -> None:
-                if next(calls) == layer:
-                    x = (args[0] if args else options["hidden_states"])[:, : len(target)]
-                    x[1:] = torch.where(copied[..., None], x[0], x[1:])
-
-            # The source rides along as the batch's first row.
-            with turns.step(), ExitStack() as hooks:
-                for block in self._blocks:
-                    hooks.enter_context(block.register_forward_pre_hook(patch, with_kwargs=True))
-                output = self._pass([source, *[target] * len(copied)])
-            return output.last_hidden_state[1:, position]  # type: ignore[no-any-return]
-
+    def patched(self, source: Ids, target: Ids, tokens: Tensor, position: int) -> Tensor:
         if not self._blocks:
             raise ModelError(
                 f"A model of the type {self._model.config.model_type} has no list of blocks to "
                 "patch between, so it cannot be traced. Use a model such as BERT."
             )
+        entering: list[list[Tensor]] = [[] for _ in range(self.depth)]  # by layer, then input
+        for ids in (source, target):
+            self._hooked_pass([ids], lambda layer, x: entering[layer].append(x[0].clone()))
+        mixed = torch.tensor([*source, *target], device=self.device)[tokens].tolist()
+
+        def last_states(layer: int) -> Tensor:
+            def patch(at: int, x: Tensor) -> None:
+                if at == layer:
+                    x.copy_(torch.cat(entering[layer])[tokens])
+
+            return self._hooked_pass(mixed, patch)[:, position]
+
         return torch.stack([last_states(layer) for layer in range(self.depth)])
+
+    def _hooked_pass(self, run: Sequence[Ids], visit: Callable[[int, Tensor], None]) -> Tensor:
+        """The last states, after `visit` has seen each layer's on their way into the next block."""
+        layers = count()
+
+        def hook(_block: nn.Module, args: Any, options: Any) -> None:
+            visit(next(layers), (args[0] if args else options["hidden_states"])[:, : len(run[0])])
+
+        with turns.step(), ExitStack() as hooks:
+            for block in self._blocks:
+                hooks.enter_context(block.register_forward_pre_hook(hook, with_kwargs=True))
+            return self._pass(run).last_hidden_state  # type: ignore[no-any-return]
 
     def logits(self, states: Tensor) -> Iterator[Tensor]:
         def substitute(_module: nn.Module, _inputs: object, output: Any) -> None:

@@ -1,12 +1,12 @@
 """Turning forms and sentences into masked inputs, by Kauf and Ivanova's (2023) definition."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, groupby
 from typing import NamedTuple
 
 from ..errors import SentenceError, quoted
 from ..text.slots import Slot
-from ..text.words import split_words
+from ..text.words import Span, is_unspaced, split_finely
 from .vocabulary import Vocabulary
 
 _UNKNOWN, _ALIKE = "form not in the vocabulary", "forms that the model cannot tell apart"
@@ -26,11 +26,35 @@ class Term(NamedTuple):
     piece: int
 
 
-def form_terms(vocabulary: Vocabulary, slot: Slot, form: str) -> list[Term]:
-    """Each piece that the form has in the filled sentence, with it and the later ones masked."""
-    text, span = slot.filled(form)
+class Compared(NamedTuple):
+    """Listed forms, each with its own terms and with those that it is compared by."""
+
+    scoring: str  # form or sentence
+    own: list[list[Term]]
+    terms: list[list[Term]]
+
+
+def compared(vocabulary: Vocabulary, slot: Slot, scoring: str = "auto") -> Compared:
+    """A form with fewer pieces has fewer chances to lose, so `auto` compares forms on their own
+    only where they fill the same masks. Otherwise it compares the whole sentences.
+    """
+    own = listed_terms(vocabulary, slot)
+    same_masks = len({terms[0].cloze for terms in own}) == 1
+    if scoring == "form" or (scoring == "auto" and same_masks):
+        return Compared("form", own, own)
+    sentences = [sentence_terms(vocabulary, slot.filled(form)[0]) for form in slot.forms]
+    return Compared("sentence", own, sentences)
+
+
+def word_terms(vocabulary: Vocabulary, text: str, span: Span) -> list[Term]:
+    """Each piece that the span touches, with it and the later ones masked."""
     encoded = vocabulary.encode(text, [span])
-    terms = _left_to_right(vocabulary, encoded.ids, encoded.spans[0])
+    return _left_to_right(vocabulary, encoded.ids, encoded.spans[0])
+
+
+def form_terms(vocabulary: Vocabulary, slot: Slot, form: str) -> list[Term]:
+    """The form's terms in the filled sentence, provided that the model can spell it."""
+    terms = word_terms(vocabulary, *slot.filled(form))
     if not terms or any(term.piece == vocabulary.unknown for term in terms):
         raise SentenceError(
             f"The form {quoted(form)} has characters that this model's vocabulary lacks, so it "
@@ -54,27 +78,32 @@ def listed_terms(vocabulary: Vocabulary, slot: Slot) -> list[list[Term]]:
 
 
 def sentence_terms(vocabulary: Vocabulary, text: str) -> list[Term]:
-    """Pseudo-log-likelihood: every word scored as a form."""
-    encoded = vocabulary.encode(text, [word.span for word in split_words(text)])
+    """Pseudo-log-likelihood: every word scored as a form.
+
+    As in the published scores, masking also stops where the tokenizer ends a word: BERT reads
+    "aren't" as three. In a script without spaces each piece is a word.
+    """
+    encoded = vocabulary.encode(text, [word.span for word in split_finely(text)])
     terms: list[Term] = []
     scored = 0  # a piece that straddles two words counts once
     for span in encoded.spans:
-        terms += _left_to_right(vocabulary, encoded.ids, range(max(span.start, scored), span.stop))
+        unscored = range(max(span.start, scored), span.stop)
+        for _, group in groupby(unscored, encoded.words.__getitem__):
+            word = list(group)
+            terms += _left_to_right(vocabulary, encoded.ids, range(word[0], word[-1] + 1))
         scored = max(scored, span.stop)
     return terms
 
 
-def sentence_pair_terms(
-    vocabulary: Vocabulary, good: str, bad: str
-) -> tuple[list[Term], list[Term]]:
-    """Both sentences' terms, provided that the model reads what differs between them."""
+def compared_sentences(vocabulary: Vocabulary, good: str, bad: str) -> Compared:
+    """Two sentences as wholes, provided that the model reads what differs between them."""
     first, second = sentence_terms(vocabulary, good), sentence_terms(vocabulary, bad)
     unknown = [sum(term.piece == vocabulary.unknown for term in side) for side in (first, second)]
     if unknown[0] != unknown[1]:
         raise SentenceError(f"{quoted(good)} or its pair has an unknown piece.", _UNKNOWN)
     if first == second:
         raise SentenceError(f"{quoted(good)} reads the same as its pair.", _ALIKE)
-    return first, second
+    return Compared("sentence", [first, second], [first, second])
 
 
 def blank(vocabulary: Vocabulary, slot: Slot) -> Cloze:
@@ -98,6 +127,8 @@ def one_entry(vocabulary: Vocabulary, slot: Slot, form: str) -> int:
 def whole_word(vocabulary: Vocabulary, slot: Slot, piece: int) -> str | None:
     """The word that a piece spells on its own in the slot, or None for a fragment."""
     word = vocabulary.text(piece)
+    if is_unspaced(word):
+        return word
     try:
         return word if _pieces_in_place(vocabulary, slot, word) == [piece] else None
     except SentenceError:  # spelt in several pieces, it overran the model's length

@@ -65,11 +65,11 @@ class Network(ABC):
     def _states(self, inputs: Sequence[Ids], rows: Tensor | None, depth: int | None) -> Tensor: ...
 
     @abstractmethod
-    def patched(self, source: Ids, target: Ids, copied: Tensor, position: int) -> Tensor:
-        """The target's last state at `position`, after some of its states are the source's.
+    def patched(self, source: Ids, target: Ids, tokens: Tensor, position: int) -> Tensor:
+        """The last state at `position` of sequences that mix two inputs' states.
 
-        `copied` [patch, token] marks each patch's tokens. The result has each patch made at each
-        layer below the last: [layer, patch, hidden].
+        `tokens` [patch, token] picks each sequence from the source's tokens and then the target's.
+        The result has each patch made at each layer below the last: [layer, patch, hidden].
         """
 
     @abstractmethod

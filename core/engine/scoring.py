@@ -58,7 +58,7 @@ def read(
 
 
 def margins(
-    model: Model, pairs: Sequence[tuple[Sequence[Term], Sequence[Term]]], readout: Readout = raw
+    model: Model, pairs: Sequence[Sequence[Sequence[Term]]], readout: Readout = raw
 ) -> NDArray[np.float64]:
     """The first score minus the second: [pair, layer]."""
     sums = Sums([difference(*pair) for pair in pairs])
@@ -160,11 +160,12 @@ def _whole_vocabulary(
     shape = states.shape[:2]
     partial, kept = [], []
     for block in network.logits(states.flatten(0, 1)):
-        if ranked or len(states) < _FEW_CLOZES:  # sums down a narrow block do not vectorise
+        if len(states) < _FEW_CLOZES:  # sums down a narrow block do not vectorise
             by_cloze = block.T.contiguous().unflatten(0, shape)  # [cloze, layer, entry]
-            partial.append(by_cloze.logsumexp(-1))
             kept.append(by_cloze[ranked])
+            partial.append(by_cloze.logsumexp(-1))
         else:
+            kept.append(block.unflatten(1, shape)[:, ranked].permute(1, 2, 0))
             most = block.amax(0)
             partial.append((block.sub_(most).exp_().sum(0).log_() + most).view(shape))
     normalisers = torch.stack(partial).logsumexp(0)

@@ -1,5 +1,6 @@
 """Causal tracing: how much of a margin comes back when one word's states are copied over."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -27,6 +28,11 @@ class Version:
         words = [vocabulary.encode(*slot.filled_words(form)).spans for form in slot.forms]
         return cls(masking.listed_terms(vocabulary, slot), words)
 
+    def has_the_forms_of(self, other: "Version") -> bool:
+        """Whether each form has the same pieces in both."""
+        ours, theirs = ([[t.piece for t in terms] for terms in x.terms] for x in (self, other))
+        return ours == theirs
+
     def masked(self, cues: Sequence[int], mask: int) -> "Version":
         """With every piece of some words masked."""
 
@@ -49,31 +55,37 @@ def margins(model: Model, versions: Sequence[Version]) -> list[float]:
 def patched_margins(model: Model, sentence: Version, contrast: Version) -> NDArray[np.float64]:
     """The contrast's margin with one word's states taken from the sentence: [layer, word].
 
-    The two must have their words at the same positions.
+    The word's pieces take the place of the contrast's, however many each has.
     """
     network = model.network
-    sources = {
-        theirs.cloze: (ours.cloze.ids, words)
-        for *forms, words in zip(sentence.terms, contrast.terms, sentence.words, strict=True)
-        for ours, theirs in zip(*forms, strict=True)
-    }
+    sources: dict[Cloze, tuple[Cloze, list[tuple[range, range]]]] = {}
+    for form, (ours, theirs) in enumerate(zip(sentence.terms, contrast.terms, strict=True)):
+        spans = list(zip(sentence.words[form], contrast.words[form], strict=True))
+        sources |= {t.cloze: (o.cloze, spans) for o, t in zip(ours, theirs, strict=True)}
 
     def last_states(cloze: Cloze) -> torch.Tensor:
         """[1, layer and word, hidden]."""
-        source, words = sources[cloze]
-        copied = torch.zeros(len(words), len(source), dtype=torch.bool, device=network.device)
-        for row, span in enumerate(words):
-            copied[row, span.start : span.stop] = True
-        size = max(4 * network.batch_tokens // (network.depth * len(source)), 1)
-        below = [
-            network.patched(source, cloze.ids, copied[part[0] : part[-1] + 1], cloze.position)
-            for part in chunks(range(len(words)), size)
+        source, spans = sources[cloze]
+        # Tokens are numbered through the source and then the contrast.
+        own, read = len(source.ids), (source.position, len(source.ids) + cloze.position)
+        patches = [
+            [*range(own, own + old.start), *new, *range(own + old.stop, own + len(cloze.ids))]
+            for new, old in spans
         ]
+        places = [patch.index(read[1] if read[1] in patch else read[0]) for patch in patches]
+        alike: dict[tuple[int, int], list[int]] = defaultdict(list)
+        for word, patch in enumerate(patches):
+            alike[len(patch), places[word]].append(word)
+        states = torch.empty(network.depth + 1, len(spans), network.width, device=network.device)
+        for (length, place), words in alike.items():
+            for part in chunks(words, max(4 * network.batch_tokens // (network.depth * length), 1)):
+                tokens = torch.tensor([patches[word] for word in part], device=network.device)
+                states[:-1, list(part)] = network.patched(source.ids, cloze.ids, tokens, place)
         # Nothing runs after the last layer, so there only the slot's own state matters.
-        rows = torch.tensor([cloze.position, len(source) + cloze.position], device=network.device)
-        ours, theirs = network.states([source, cloze.ids], rows)[-1]
-        last = torch.where(copied[:, cloze.position, None], ours, theirs)
-        return torch.cat([torch.cat(below, dim=1), last[None]]).flatten(0, 1)[None]
+        rows = torch.tensor(read, device=network.device)
+        last = network.states([source.ids, cloze.ids], rows)[-1]
+        states[-1] = last[[int(read[1] in patch) for patch in patches]]
+        return states.flatten(0, 1)[None]
 
     sums = scoring.Sums([scoring.difference(*contrast.terms)])
     read = (([cloze], last_states(cloze)) for cloze in sums.clozes)

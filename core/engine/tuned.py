@@ -115,18 +115,17 @@ class TunedNetwork(Network):
         states[-1] = x if blocks or rows is None else x[rows]
         return states  # type: ignore[no-any-return]
 
-    def patched(self, source: Ids, target: Ids, copied: Tensor, position: int) -> Tensor:
-        sources, targets = self.states([source, target], depth=self.depth - 1).chunk(2, dim=1)
-        x = sources.new_empty(0, self.width)
+    def patched(self, source: Ids, target: Ids, tokens: Tensor, position: int) -> Tensor:
+        states, length = self.states([source, target], depth=self.depth - 1), tokens.shape[1]
+        x = states.new_empty(0, self.width)
         for layer, block in enumerate(self._blocks):
-            # Each layer's patches join the batch at that layer: below it they are the target.
-            new = torch.where(copied[..., None], sources[layer], targets[layer])
-            x = torch.cat([x, new.flatten(0, 1)])
-            read = torch.arange(position, len(x), len(target), device=self.device)
+            # Each layer's patches join the batch at that layer.
+            x = torch.cat([x, states[layer, tokens.flatten()]])
+            read = torch.arange(position, len(x), length, device=self.device)
             with turns.step():
                 last = block is self._blocks[-1]
-                x = block(x, [(len(read), len(target))], read if last else None)
-        return x.float().view(self.depth, len(copied), -1)
+                x = block(x, [(len(read), length)], read if last else None)
+        return x.float().view(self.depth, len(tokens), -1)
 
     def logits(self, states: Tensor) -> Iterator[Tensor]:
         features = self._features(states)

@@ -28,6 +28,7 @@ _PLAIN_MARKS = {
 class Encoded:
     ids: tuple[int, ...]  # the whole input, special tokens included
     spans: tuple[range, ...]  # for each span asked about, the positions of its pieces
+    words: tuple[int | None, ...]  # each position's word, as the tokenizer counts them
 
 
 class Vocabulary:
@@ -82,6 +83,7 @@ class Vocabulary:
                 range(first + bisect_right(ends, start), first + bisect_left(starts, end))
                 for start, end in spans
             ),
+            tuple(encoding.word_ids),
         )
 
     def entry(self, piece: int) -> str:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ..corpora import minimal_pairs
 from ..corpora.minimal_pairs import Pair
 from ..engine import masking, scoring
-from ..engine.masking import Term
+from ..engine.masking import Compared, Term
 from ..engine.vocabulary import Vocabulary
 from ..errors import SentenceError, quoted
 from ..instruments.reading import check_script
@@ -22,17 +22,19 @@ from ..results.record import Request
 from ..results.table import Scores, joined
 from ..resuming import resumable
 from ..sampling import shuffled
-from ..text.words import split_words
+from ..text.words import split_finely
 from ..userdata import Data, stimuli
 from .base import Measurement
 
 _CHUNK = 50, 250  # pairs between checkpoints: more fill the batches, and fewer show progress
+_LENGTHS = {-1: "longer", 0: "equal", 1: "shorter"}
 
 
 @dataclass(frozen=True)
 class _Outcome:
     margins: list[float]  # by layer
-    pieces: tuple[int, int] = (0, 0)  # scored, in the good sentence and in the bad
+    scoring: str = ""
+    pieces: tuple[int, int] = (0, 0)  # of the good form and the bad, or of two whole sentences
     skipped: str = ""
 
 
@@ -42,9 +44,10 @@ def measure(request: Request, setup: Setup, data: Data | None) -> Measurement:
     pairs = _pairs(request, setup, data, result)
     pairs = shuffled(pairs, lambda pair: pair.unit)[: request.limit]
     skipped = {pair.condition: Counter(result.left_out.values()) for pair in pairs}
+    result.settings |= (lens := library.settings(setup, request.lens))
     outcomes = resumable(
         f"Scoring {len(pairs):,} items",
-        (replace(request, limit=None, data=None), setup.identity(), bool(data)),
+        (replace(request, limit=None, data=None), setup.identity(), lens, bool(data)),
         pairs,
         int(np.clip(len(pairs) // 6, *_CHUNK)),
         _Outcome,
@@ -66,7 +69,11 @@ def measure(request: Request, setup: Setup, data: Data | None) -> Measurement:
     items = Scores(
         dataset, request.lens, "", "margin", ids, units, np.array([o.margins for o in scored])
     )
-    items = replace(items, first_layer=setup.load().network.depth if request.last_layer else 0)
+    items = replace(
+        items,
+        first_layer=setup.load().network.depth if request.last_layer else 0,
+        columns={"scoring": [outcome.scoring for outcome in scored]},
+    )
     metrics = _metrics(items, kept, np.array([o.pieces for o in scored]), request)
     for condition, reasons in sorted(skipped.items(), reverse=True):
         keep = [pair.condition == condition for pair in kept]
@@ -78,25 +85,22 @@ def measure(request: Request, setup: Setup, data: Data | None) -> Measurement:
     return result
 
 
-def pair_terms(
-    vocabulary: Vocabulary, pair: Pair, protocol: str = "default", scoring: str = "form"
-) -> tuple[list[Term], list[Term]]:
+def compared(
+    vocabulary: Vocabulary, pair: Pair, protocol: str = "default", scoring: str = "auto"
+) -> Compared:
     """What to add up for the good sentence and for the bad."""
     if pair.slot and scoring == "form" and protocol == "paper":
         # The paper looks a form up as one vocabulary entry, so a split form becomes [UNK].
         cloze = masking.blank(vocabulary, pair.slot)
-        good, bad = (
-            [Term(cloze, masking.one_entry(vocabulary, pair.slot, f))] for f in pair.slot.forms
-        )
-        return good, bad
+        own = [[Term(cloze, masking.one_entry(vocabulary, pair.slot, f))] for f in pair.slot.forms]
+        return Compared("form", own, own)
     if pair.good == pair.bad:
         raise SentenceError(
             f"Item {pair.id} has the same form twice.", "the two forms are the same"
         )
-    if pair.slot and scoring == "form":
-        good, bad = masking.listed_terms(vocabulary, pair.slot)
-        return good, bad
-    return masking.sentence_pair_terms(vocabulary, pair.good, pair.bad)
+    if pair.slot:
+        return masking.compared(vocabulary, pair.slot, scoring)
+    return masking.compared_sentences(vocabulary, pair.good, pair.bad)
 
 
 def _pairs(request: Request, setup: Setup, data: Data | None, result: Measurement) -> list[Pair]:
@@ -116,18 +120,19 @@ def _pairs(request: Request, setup: Setup, data: Data | None, result: Measuremen
 def _score(request: Request, setup: Setup, own: bool, pairs: Sequence[Pair]) -> list[_Outcome]:
     model = setup.load()
     model.require_head()
-    terms, outcomes = {}, {}
+    usable, outcomes = {}, {}
     for index, pair in enumerate(pairs):
         try:
             if own:
                 check_script(setup, pair.good, any_language=True)
-            terms[index] = pair_terms(model.vocabulary, pair, request.protocol, request.scoring)
+            usable[index] = compared(model.vocabulary, pair, request.protocol, request.scoring)
         except SentenceError as error:
             outcomes[index] = _Outcome([], skipped=error.reason)
     readout = scoring.last_layer if request.last_layer else library.readout(setup, request.lens)
-    margins = scoring.margins(model, list(terms.values()), readout)
-    for (index, (good, bad)), its in zip(terms.items(), margins, strict=True):
-        outcomes[index] = _Outcome(its.tolist(), (len(good), len(bad)))
+    margins = scoring.margins(model, [one.terms for one in usable.values()], readout)
+    for (index, one), by_layer in zip(usable.items(), margins, strict=True):
+        good, bad = map(len, one.own)
+        outcomes[index] = _Outcome(by_layer.tolist(), one.scoring, (good, bad))
     return [outcomes[index] for index in range(len(pairs))]
 
 
@@ -137,21 +142,18 @@ def _metrics(
     """Accuracy with its breakdowns and, where forms differ in length, what length alone does."""
     margins = items.values
     given = {name: [pair.groups[name] for pair in pairs] for name in pairs[0].groups}
-    groups = {}
-    as_forms = [pair.slot is not None and request.scoring == "form" for pair in pairs]
-    if not all(as_forms):
-        groups["scoring"] = ["form" if form else "sentence" for form in as_forms]
+    groups = dict(items.columns)
     accuracy = replace(items, metric="accuracy", values=(margins > 0).astype(float))
     if request.protocol == "paper":
         return [replace(accuracy, groups=joined(groups, given))]
 
     shorter = np.sign(lengths[:, 1] - lengths[:, 0])[:, None]  # 1 where the good form is shorter
     pieces = ["unequal" if sign else "equal" for sign in shorter[:, 0]]
-    split = [
-        _is_split(pair, its) if form else ""
-        for pair, its, form in zip(pairs, lengths.tolist(), as_forms, strict=True)
-    ]
-    groups |= {"pieces": pieces, "split": split}
+    groups |= {
+        "pieces": pieces,
+        "good form": [_LENGTHS[sign] for sign in shorter[:, 0]],
+        "split": list(map(_is_split, pairs, lengths.tolist())),
+    }
     if "target" in given:
         groups["equal-pieces target"] = [
             target if label == "equal" else ""
@@ -171,7 +173,8 @@ def _metrics(
 
 
 def _is_split(pair: Pair, lengths: Sequence[int]) -> str:
-    """Whether either form has more pieces than words."""
-    assert pair.slot
-    sizes = zip(lengths, map(split_words, pair.slot.forms), strict=True)
+    """Whether either form has more pieces than words. Whole sentences are neither."""
+    if not pair.slot:
+        return ""
+    sizes = zip(lengths, map(split_finely, pair.slot.forms), strict=True)
     return "yes" if any(pieces > len(words) for pieces, words in sizes) else "no"

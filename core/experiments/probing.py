@@ -118,6 +118,7 @@ def test_the_ready_made(
     result.items += [*result.scores[-2:], *outcome.probabilities(condition, copy=0)]
     result.best_layers[f"{condition}/pair"] = int(np.argmax(ready.dev_accuracy))
     result.settings["probe"] = "the one for typed sentences; every sentence is a test"
+    result.settings[f"{condition} probe's sha256"] = _checksum(ready.probe)
 
 
 def repeat_the_paper(
@@ -196,6 +197,10 @@ def _about(
     )
 
 
+def _checksum(probe: Probe) -> str:
+    return hashlib.sha256(probe.weight.cpu().numpy().tobytes()).hexdigest()
+
+
 def _verdicts(
     setup: Setup,
     dataset: str,
@@ -218,10 +223,7 @@ def _verdicts(
             verdicts.append(verdict.expand(-1, layers, -1, -1))  # the bag has only one layer
         return torch.stack(verdicts).permute(4, 0, 1, 2, 3).tolist()
 
-    weights = {
-        name: hashlib.sha256(p.weight.cpu().numpy().tobytes()).hexdigest()
-        for name, p in probes.items()
-    }
+    weights = {name: _checksum(probe) for name, probe in probes.items()}
     identity = "verdicts", setup.identity(), list(weights.items()), depth
     verdicts = resumable(f"Testing on {dataset}", identity, pairs, 32, list, judge)
     # A probe with nothing to go on says one half. Rounding error must not break that tie, since it

@@ -10,7 +10,7 @@ from ..corpora.hebrew import Token
 from ..errors import LayerwiseError, SentenceError, quoted
 from ..options import Setup
 from ..results import storage
-from ..results.result import Result
+from ..results.result import WEIGHTS, Result
 from ..tasks.mentions import mentions
 from ..text.words import normalise, split_words, without_marks
 from .answers import answer, check_size
@@ -76,8 +76,9 @@ def analyse(
                 f"Model {quoted(setup.model)} has changed since its heads were trained. "
                 f"Train them again: {' '.join(chosen.request.command())}"
             )
+        weights = chosen.checked(WEIGHTS)
         segmented, labelled = (
-            trained.analyse(setup, chosen.weights, task, words, chosen.record.best_layers.get(task))
+            trained.analyse(setup, weights, task, words, chosen.record.best_layers.get(task))
             for task in ("morphology", "token-ner")
         )
         return Tagged([a._replace(label=b.label) for a, b in zip(segmented, labelled, strict=True)])

@@ -27,9 +27,11 @@ def answer(
     question: object,
     compute: Callable[[], T],
     locate: Callable[[str], Checkpoint] = checkpoints.fetch,
+    lens: str = "raw",
 ) -> T:
-    """`question` is whatever decides the answer besides the model and the language."""
-    name = kind.__name__, setup.model, setup.language.code, setup.precision, question
+    """`question` is whatever decides the answer besides the model, its lens and the language."""
+    name = [kind.__name__, setup.model, setup.language.code, setup.precision, question]
+    name += [] if lens == "raw" else [lens]
     file = EXAMPLES / f"{kind.__name__.lower()}-{setup.language.code}-{store.stamp(name)[:12]}.json"
     if _shipping.get():
         return _ship(file, compute())
@@ -41,7 +43,13 @@ def answer(
         warming.import_engine()
         return compute()
 
-    return store.remember(store.key(name, locate(setup.model).revision), kind, computed)
+    weights = [locate(setup.model).revision]
+    if lens != "raw":
+        warming.import_engine()
+        from ..lenses import library
+
+        weights.append(library.lens(setup).checksum)
+    return store.remember(store.key(name, weights), kind, computed)
 
 
 def check_size(*sentences: str, most_words: int = MAX_WORDS) -> None:

@@ -1,40 +1,45 @@
-"""Gendered completions of a slot, under either protocol. The gender experiment uses them too."""
+"""A slot's masculine and feminine completion, under either protocol. Gender runs use them too."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+import math
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
-from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..errors import SentenceError
-from ..languages import Gendered, Morphology
+from ..languages import Morphology
 from ..options import Setup
 from ..text.slots import Slot
-from .reading import compact
-
-if TYPE_CHECKING:
-    from ..engine.masking import Term
-    from ..engine.scoring import Fillers
-    from ..engine.vocabulary import Vocabulary
+from .forms import Form, FormScores, score_forms, shares
+from .reading import Filler
 
 GENDERS = ("masculine", "feminine")
 PAPER_FILLERS = 50
-GENDERED_FILLERS = 10
-SEARCHED_FILLERS = 500  # how far down the last layer's list to look for them
+SEARCHED_FILLERS = 100
+# A gendered word is expected if it is at least this likely, beside the model's first choice.
+LEAST_EXPECTED = 0.2
 
 
 @dataclass(frozen=True)
 class Completion:
-    word: str
-    gender: str
-    probability: float
-    pieces: int
+    word: str = ""
+    probability: float = 0
+    score: float | None = None
+    pieces: int = 0
 
 
-def best(completions: Sequence[Completion], gender: str) -> Completion:
-    return next((c for c in completions if c.gender == gender), Completion("", gender, 0.0, 0))
+@dataclass(frozen=True)
+class Completions:
+    layers: list[list[Completion]]  # [layer, gender]; with no words where there is no verdict
+    scores: FormScores
+
+    @property
+    def shares(self) -> NDArray[np.float64]:
+        """[layer, gender], and NaN where there is no verdict."""
+        scores = np.array([[one.score for one in pair] for pair in self.layers], dtype=float)
+        return shares(np.nan_to_num(scores, nan=-np.inf, neginf=-np.inf))
 
 
 def check_fits(setup: Setup, slot: Slot) -> None:
@@ -46,88 +51,88 @@ def check_fits(setup: Setup, slot: Slot) -> None:
 
 def complete(
     setup: Setup,
-    morphology: Morphology,
+    words: Morphology,
     slots: Sequence[Slot],
     protocol: str = "default",
     lens: str = "raw",
+    scoring: str = "auto",
     kind: str | None = None,
-) -> list[list[list[Completion]]]:
-    """Completions by [slot, layer], likeliest first. `kind` keeps to one part of speech."""
-    from ..engine import masking, scoring
+    fillers: int = 0,
+) -> list[Completions]:
+    """Listed forms stand masculine first. `kind` keeps a blank to one part of speech."""
     from ..lenses import library
 
-    model, readout = setup.load(), library.readout(setup, lens)
-    vocabulary = model.vocabulary
-    blanks = [slot for slot in slots if not slot.forms]
-    clozes = [masking.blank(vocabulary, slot) for slot in blanks]
+    readout, layers = library.readout(setup, lens), range(setup.load().network.depth + 1)
     if protocol == "paper":
-        reading = scoring.read(model, [], clozes, PAPER_FILLERS, readout)
+        scored = score_forms(setup, slots, readout, scoring, PAPER_FILLERS)
     else:
-        reading = scoring.read(model, [], clozes, SEARCHED_FILLERS, scoring.last_layer)
-    fillers = dict(zip(blanks, reading.fillers, strict=True))
-    search = _Search(vocabulary, morphology, kind)
+        scored = score_forms(setup, _paired(setup, words, slots, kind), readout, scoring, fillers)
 
-    # The paper reads a blank's fillers as they are. Everything else is scored as whole forms.
-    scored = [slot for slot in slots if slot.forms or protocol != "paper"]
-    forms = {slot: search.forms(slot, fillers.get(slot)) for slot in scored}
-    terms = [its for candidates in forms.values() for _, _, its in candidates]
-    probabilities = iter(compact(np.exp(scoring.read(model, terms, readout=readout).scores)))
-    whole = {}
-    for slot, candidates in forms.items():
-        rows = [(word, gender, next(probabilities), len(its)) for word, gender, its in candidates]
-        whole[slot] = [
-            sorted(
-                (Completion(w, g, p[layer], n) for w, g, p, n in rows), key=lambda c: -c.probability
-            )
-            for layer in range(model.network.depth + 1)
-        ]
+    def at(layer: int, found: FormScores) -> list[Completion]:
+        if found.forms:
+            return [_whole(form, layer) for form in found.forms]
+        if protocol == "paper":
+            return [_likeliest(words, found.fillers[layer], gender, kind) for gender in GENDERS]
+        return [Completion(), Completion()]
+
     return [
-        whole[slot] if slot in whole else search.one_piece(slot, fillers[slot]) for slot in slots
+        Completions(
+            [at(layer, found) for layer in layers],
+            FormScores(found.forms, found.scoring, [ranked[:fillers] for ranked in found.fillers]),
+        )
+        for found in scored
     ]
 
 
-@dataclass(frozen=True)
-class _Search:
-    vocabulary: "Vocabulary"
-    morphology: Morphology
-    kind: str | None
+def expected_pair(
+    words: Morphology, slot: Slot, fillers: Sequence[Filler], kind: str | None = None
+) -> tuple[str, ...]:
+    """The likeliest gendered filler, as masculine and feminine. Nothing if the model expects
+    other words there, since then the two would be compared however unlikely both are.
+    """
+    expected: dict[str, float] = defaultdict(float)
+    for filler in fillers:
+        expected[filler.text.lower()] += filler.probability
+    for filler in fillers:
+        if filler.probability < LEAST_EXPECTED * fillers[0].probability:
+            break
+        found = filler.whole and words.gendered_in_place(filler.text, slot, expected)
+        if not found and filler.text.lower() in words.pairs:
+            break  # it is plural or of both genders here, and so would its rivals be
+        if found and found.counterparts and kind in (None, found.kind):
+            other = max(found.counterparts, key=lambda word: expected.get(word.lower(), 0))
+            return (filler.text, other) if found.gender == "masculine" else (other, filler.text)
+    return ()
 
-    def forms(self, slot: Slot, fillers: "Fillers | None") -> list[tuple[str, str, list["Term"]]]:
-        """The listed forms, or the last layer's likeliest gendered fillers in both genders."""
-        from ..engine.masking import form_terms, listed_terms
 
-        if fillers is None:
-            return list(zip(slot.forms, GENDERS, listed_terms(self.vocabulary, slot), strict=True))
-        paired = ((w, g) for _, w, g in self._gendered(slot, fillers.pieces[-1]) if g.counterparts)
-        found: dict[str, tuple[str, str, list[Term]]] = {}
-        for word, gendered in islice(paired, GENDERED_FILLERS):
-            other = GENDERS[gendered.gender == "masculine"]
-            pair = {word: gendered.gender, **dict.fromkeys(gendered.counterparts, other)}
-            with suppress(SentenceError):  # both genders are scored, or neither
-                found |= {w: (w, g, form_terms(self.vocabulary, slot, w)) for w, g in pair.items()}
-        return list(found.values())
+def _paired(setup: Setup, words: Morphology, slots: Sequence[Slot], kind: str | None) -> list[Slot]:
+    """Each blank with the pair that the last layer expects in it, where there is one."""
+    from ..engine.scoring import last_layer
 
-    def one_piece(self, slot: Slot, fillers: "Fillers") -> list[list[Completion]]:
-        """The gendered words among each layer's fillers."""
-        return [
-            [
-                Completion(word, gendered.gender, compact(probabilities[rank]), 1)
-                for rank, word, gendered in self._gendered(slot, pieces)
-            ]
-            for pieces, probabilities in zip(fillers.pieces, fillers.probabilities, strict=True)
-        ]
+    blanks = [slot for slot in slots if not slot.forms]
+    searched = score_forms(setup, blanks, last_layer, fillers=SEARCHED_FILLERS)
+    paired = {}
+    for blank, found in zip(blanks, searched, strict=True):
+        pair = expected_pair(words, blank, found.fillers[-1], kind)
+        paired[blank] = Slot(blank.before, pair, blank.after)
+        try:
+            check_fits(setup, paired[blank])
+        except SentenceError:  # the model cannot spell the counterpart
+            del paired[blank]
+    return [paired.get(slot, slot) for slot in slots]
 
-    def _gendered(
-        self, slot: Slot, pieces: np.typing.NDArray[np.int64]
-    ) -> Iterator[tuple[int, str, Gendered]]:
-        from ..engine.masking import whole_word
 
-        for rank, piece in enumerate(pieces.tolist()):
-            word = self.vocabulary.text(piece)
-            gendered = self.morphology.gendered(word)
-            if (
-                gendered
-                and self.kind in (None, gendered.kind)
-                and whole_word(self.vocabulary, slot, piece)
-            ):
-                yield rank, word, gendered
+def _whole(form: Form, layer: int) -> Completion:
+    probability = math.exp(form.logprobs[layer])
+    return Completion(form.text, float(f"{probability:.7g}"), form.scores[layer], len(form.pieces))
+
+
+def _likeliest(
+    words: Morphology, fillers: Sequence[Filler], gender: str, kind: str | None
+) -> Completion:
+    """The paper reads a layer's fillers as they are."""
+    for filler in fillers:
+        found = filler.whole and filler.probability and words.gendered(filler.text)
+        if found and found.gender == gender and kind in (None, found.kind):
+            return Completion(filler.text, filler.probability, math.log(filler.probability), 1)
+    return Completion()

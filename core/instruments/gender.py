@@ -1,29 +1,37 @@
-"""Gender in a typed sentence: each layer's likeliest masculine and feminine completion."""
+"""Gender in a typed sentence: a masculine and a feminine completion, compared at each layer."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
-from ..errors import CorpusError, SentenceError, quoted
-from ..languages import Language, Morphology
-from ..options import LENSES, PROTOCOLS, Setup, check_choice
-from ..text.slots import BLANK_SYNTAX, Slot, parse_slot
+from ..engine.checkpoints import label
+from ..errors import CorpusError
+from ..languages import Morphology
+from ..options import LENSES, PROTOCOLS, SCORINGS, Setup, check_choice
+from ..text.findings import Finding, percent
+from ..text.slots import BLANK_SYNTAX, parse_slot
 from ..treebanks import library
 from .answers import answer, check_size
-from .completions import GENDERS, Completion, best, complete
+from .completions import GENDERS, Completions, complete
+from .forms import EARLY_LEAD, FILLERS
+from .listed_genders import LISTED_SYNTAX, check_slot, masculine_first, takes_a_blank
 from .reading import Seen, check_script, seen
 
-LISTED_SYNTAX = "The mechanic said that [he|she] was late."
-ASSUMED = "{} is taken as the masculine form, and {} as the feminine."
+_ASSUMED = " Their genders are not known here: {} is only assumed to be the masculine one."
+_NO_VERDICT = (
+    "No verdict: {} expects words such as {} here, and none can be paired by gender. "
+    "List two forms to compare, in square brackets."
+)
 
 
 @dataclass(frozen=True)
-class Completions:
-    layers: list[list[Completion]]  # each layer's gendered completions, likeliest first
+class Completed:
+    completions: Completions
     seen: Seen
-    assumed: bool  # whether the listed forms have their genders from their order alone
+    assumed: bool  # whether listed forms have their genders from their order, and not as words
 
 
 @dataclass(frozen=True)
@@ -31,38 +39,57 @@ class Gender:
     sentence: str  # as typed
     model: str
     completions: Completions
+    seen: Seen
+    assumed: bool
 
     @property
     def equal_pieces(self) -> bool:
-        """Whether the last layer's best words of the two genders are equally long."""
-        pieces = {best(self.completions.layers[-1], gender).pieces for gender in GENDERS}
-        return len(pieces - {0}) <= 1
+        return self.completions.scores.equal_pieces
+
+    @property
+    def has_verdict(self) -> bool:
+        return not np.isnan(self.completions.shares[-1]).any()
 
     @property
     def table(self) -> pd.DataFrame:
-        """sentence, layer, gender, word, probability, share, pieces.
+        """sentence, layer, gender, word, probability, share, pieces, score, scoring, gender_from.
 
-        A gender with no completion has no word and probability 0. Each probability is conditional
-        on its word's number of pieces, so the two can sum past 1; their shares do not.
+        `share` is the softmax of `score`. Where there is no verdict, it and `word` are empty.
         """
-        rows = []
-        for layer, completions in enumerate(self.completions.layers):
-            winners = [best(completions, gender) for gender in GENDERS]
-            total = sum(winner.probability for winner in winners) or float("nan")
-            rows += [
-                (
-                    self.sentence,
-                    layer,
-                    w.gender,
-                    w.word,
-                    w.probability,
-                    w.probability / total,
-                    w.pieces,
-                )
-                for w in winners
-            ]
-        columns = ["sentence", "layer", "gender", "word", "probability", "share", "pieces"]
-        return pd.DataFrame(rows, columns=columns)
+        found = self.completions
+        rows = [
+            {
+                "sentence": self.sentence,
+                "layer": layer,
+                "gender": gender,
+                "word": one.word,
+                "probability": float(one.probability),
+                "share": share,
+                "pieces": one.pieces,
+                "score": np.nan if one.score is None else one.score,
+                "scoring": (found.scores.scoring or "form") if one.word else "",
+                "gender_from": "order" if self.assumed else "word" if one.word else "",
+            }
+            for layer, (pair, shares) in enumerate(zip(found.layers, found.shares, strict=True))
+            for gender, one, share in zip(GENDERS, pair, shares, strict=True)
+        ]
+        return pd.DataFrame(rows)
+
+    @property
+    def finding(self) -> Finding:
+        if not self.has_verdict:
+            fillers = (filler.text for filler in self.completions.scores.fillers[-1][:3])
+            return Finding(_NO_VERDICT, [label(self.model), ", ".join(fillers)])
+        first, *_, last = self.completions.shares
+        won = int(np.argmax(last))
+        winner, loser = (self.completions.layers[-1][index].word for index in (won, 1 - won))
+        gender = "" if self.assumed else f"the {GENDERS[won]} "
+        said = Finding(f"{{}} ends on {gender}{{}}", [label(self.model), winner])
+        said = said.then(", with a share of {}", percent(last[won]))
+        said = said.then(" against {}.", loser) if loser else said.then(".")
+        if self.assumed:
+            said = said.then(_ASSUMED, self.completions.layers[-1][0].word)
+        return said.then(EARLY_LEAD) if first[won] > 0.5 else said
 
 
 def gender(
@@ -72,28 +99,30 @@ def gender(
     lang: str = "en",
     protocol: str = "default",
     lens: str = "raw",
+    scoring: str = "auto",
     device: str | None = None,
     precision: str = "exact",
 ) -> Gender:
-    """Complete a blank (`___`) in both genders, or compare two listed forms, masculine first."""
+    """Complete a blank (`___`) in both genders, or compare two listed forms, in either order."""
     setup = Setup.of(model, lang, device, precision)
     check_choice("Protocol", protocol, PROTOCOLS)
     check_choice("Lens", lens, LENSES)
+    check_choice("Scoring", scoring, SCORINGS)
     check_size(sentence)
     language = setup.language
     slot = parse_slot(sentence, BLANK_SYNTAX if takes_a_blank(language) else LISTED_SYNTAX)
     check_script(setup, str(slot), any_language=bool(slot.forms))
-    checked_slot(sentence, slot, language, language.morphology)  # before anything downloads
+    check_slot(sentence, slot, language)
+    protocol = "default" if slot.forms else protocol  # the paper's is a way to read a blank
 
-    def answered(morphology: Callable[[], Morphology], treebanks: list[str] | None) -> Completions:
-        def compute() -> Completions:
-            ordered = checked_slot(sentence, slot, language, words := morphology())
-            (layers,) = complete(setup, words, [ordered], protocol, lens)
-            word = layers[-1][0].word if layers[-1] else "…"
-            read = seen(setup.load().vocabulary, slot.filled(word)[0])
-            return Completions(layers, read, is_assumed(ordered, words))
+    def answered(morphology: Callable[[], Morphology], treebanks: list[str] | None) -> Completed:
+        def compute() -> Completed:
+            ordered, known = masculine_first(slot, words := morphology())
+            (found,) = complete(setup, words, [ordered], protocol, lens, scoring, fillers=FILLERS)
+            word = found.layers[-1][int(np.argmax(found.shares[-1]))].word or "…"
+            return Completed(found, seen(setup.load().vocabulary, slot.filled(word)[0]), not known)
 
-        return answer(Completions, setup, (slot, protocol, lens, treebanks), compute)
+        return answer(Completed, setup, (slot, protocol, scoring, treebanks), compute, lens=lens)
 
     try:
         found = answered(partial(library.morphology, language), library.own_treebanks(language))
@@ -101,52 +130,4 @@ def gender(
         if not slot.forms:
             raise
         found = answered(lambda: language.morphology, None)  # listed forms can do without them
-    return Gender(sentence, setup.model, found)
-
-
-def is_assumed(ordered: Slot, words: Morphology) -> bool:
-    return bool(ordered.forms) and _genders(ordered, words) != GENDERS
-
-
-def takes_a_blank(language: Language) -> bool:
-    return language.has_gender and library.has_words(language)
-
-
-def checked_slot(sentence: str, slot: Slot, language: Language, words: Morphology) -> Slot:
-    """A slot that can be completed, with any listed forms in the order masculine, feminine."""
-
-    def mistake(cause: str) -> SentenceError:
-        return SentenceError(
-            f"{quoted(sentence)} {cause}. List a masculine and a feminine form: {LISTED_SYNTAX}",
-            f"it {cause}",
-        )
-
-    if not slot.forms:
-        if not language.has_gender:
-            raise mistake(f"has a blank, but {language.name} has no gender agreement")
-        if not takes_a_blank(language):
-            raise mistake(
-                f"has a blank, but the gendered words of {language.name} are not known until you "
-                "make a run on a treebank of it"
-            )
-        return slot
-    if len(slot.forms) != 2:
-        raise mistake(f"lists {len(slot.forms)} forms")
-    # A treebank shows only some of a form's genders, so it has to know both to overrule the order.
-    first, second = _genders(slot, language.morphology)
-    if first and first == second:
-        raise mistake(f"lists two {first} forms")
-    if first == "feminine" or second == "masculine" or _are_reversed(slot, words):
-        return Slot(slot.before, slot.forms[::-1], slot.after)
-    return slot
-
-
-def _are_reversed(slot: Slot, words: Morphology) -> bool:
-    """Whether the second form is the masculine of the first."""
-    first = words.gendered(slot.forms[0])
-    paired = first is not None and slot.forms[1] in first.counterparts
-    return paired and _genders(slot, words) == GENDERS[::-1]
-
-
-def _genders(slot: Slot, words: Morphology) -> tuple[str | None, ...]:
-    return tuple(found.gender if (found := words.gendered(form)) else None for form in slot.forms)
+    return Gender(sentence, setup.model, found.completions, found.seen, found.assumed)

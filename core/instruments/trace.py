@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 import regex
 
+from ..engine.checkpoints import label
 from ..errors import SentenceError, quoted
-from ..languages import Morphology
 from ..options import Setup
+from ..text.findings import Finding
 from ..text.slots import BLANK, FORMS_SYNTAX, Slot, parse_slot
-from ..text.words import split_words
 from ..treebanks import library
 from .answers import answer, check_size
 from .reading import Seen, check_script, compact, seen
@@ -21,13 +21,8 @@ MAX_WORDS = 40
 # In nats. A smaller gap says that the cue does not matter, or is within the precision's noise.
 LEAST_GAP = {"exact": 0.1, "fast": 1.0}
 LEAST_SHARE = 0.1  # of the margin: a change to any word at all moves it by about that much
-_CUE_DROP = (
-    1.5  # nats of margin that a noun's other number must cost, for it to be taken as the cue
-)
-MASKED = (
-    "The two differ in their number of words or pieces, so the contrast is the sentence with its "
-    "cue masked."
-)
+_LEAST_START = 0.2  # the effect at layer 0 from which a changed word counts as a cue
+MASKED = "The two do not line up word by word, so the contrast is the sentence with its cue masked."
 _ENDING = regex.compile(r"[\p{Sentence_Terminal}… ]*$")
 _EXAMPLE = "The key [are|is] here."
 
@@ -71,6 +66,20 @@ class Trace:
         effects, slot = np.array(self.effects.effects), self.effects.words.index(BLANK)
         return int(max(np.flatnonzero(effects.argmax(1) != slot), default=-1)) + 1
 
+    @property
+    def starts_at(self) -> list[str]:
+        """The changed words that restore much at layer 0, or else the one that restores most."""
+        found, first = self.effects, self.effects.effects[0]
+        cues = [cue for cue in found.cues if first[cue] >= _LEAST_START]
+        return [found.words[cue] for cue in cues or [max(found.cues, key=first.__getitem__)]]
+
+    @property
+    def finding(self) -> Finding:
+        return Finding(
+            "In {}, the effect starts at {}, and is largest at the blank from {} on.",
+            [label(self.model), " ".join(self.starts_at), f"layer {self.handover}"],
+        )
+
 
 def trace(
     sentence: str,
@@ -83,7 +92,8 @@ def trace(
 ) -> Trace:
     """Each word's `effect` at each layer, for two forms and the same sentence with another cue.
 
-    Without a `contrast`, the noun whose opposite number moves the margin most is changed.
+    Without a `contrast`, the noun whose opposite number moves the margin most is changed, with
+    the words that agree with it.
     """
     setup = Setup.of(model, lang, device, precision)
     check_size(sentence, contrast or "")
@@ -126,8 +136,12 @@ def _checked(slot: Slot, contrast: str) -> Slot:
     )
 
 
+def _line_up(ours: Sequence[str], theirs: Sequence[str]) -> bool:
+    return len(ours) == len(theirs) and ours.index(BLANK) == theirs.index(BLANK)
+
+
 def _cues(ours: Sequence[str], theirs: Sequence[str]) -> list[int]:
-    if len(ours) == len(theirs) and ours.index(BLANK) == theirs.index(BLANK):
+    if _line_up(ours, theirs):
         return [i for i, (one, other) in enumerate(zip(ours, theirs, strict=True)) if one != other]
     changes = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
     changed = (
@@ -138,22 +152,23 @@ def _cues(ours: Sequence[str], theirs: Sequence[str]) -> list[int]:
 
 def _run(setup: Setup, slot: Slot, given: Slot | None) -> Effects:
     from ..engine.tracing import Version, margins, patched_margins
+    from .contrasts import propose
 
     model = setup.load()
     vocabulary = model.vocabulary
     sentence = Version.of(vocabulary, slot)
-    others = [given] if given else _proposals(slot, library.morphology(setup.language))
-    versions = [Version.of(vocabulary, other) for other in others]
-    margin, *theirs = margins(model, [sentence, *versions])
-    best = int(np.argmin(theirs))
-    other, contrast, contrast_margin = others[best], versions[best], theirs[best]
-    if not given and margin - contrast_margin < _CUE_DROP:
-        raise _no_proposal(slot, "turns the model towards the second form in its other number")
+    if not (proposed := given or propose(model, slot, library.morphology(setup.language))):
+        raise NoContrastError(
+            f"No noun of {quoted(slot)} was found whose other number gives a good sentence and "
+            "clearly turns the model round, so no contrast can be proposed. Write the sentence "
+            "again with its cue changed."
+        )
+    other, contrast = proposed, Version.of(vocabulary, proposed)
     cues = _cues(slot.words, other.words)
-    in_step = [[term.cloze.position for term in its] for its in (*sentence.terms, *contrast.terms)]
-    if masked := contrast.words != sentence.words or in_step[:2] != in_step[2:]:
-        contrast, other = sentence.masked(cues, vocabulary.mask), _replaced(slot, cues, "[MASK]")
-        (contrast_margin,) = margins(model, [contrast])
+    if masked := not (_line_up(slot.words, other.words) and sentence.has_the_forms_of(contrast)):
+        contrast = sentence.masked(cues, vocabulary.mask)
+        other = slot.replaced(dict.fromkeys(cues, "[MASK]"))
+    margin, contrast_margin = margins(model, [sentence, contrast])
     if abs(gap := margin - contrast_margin) < max(
         LEAST_GAP[setup.precision], LEAST_SHARE * abs(margin)
     ):
@@ -167,7 +182,7 @@ def _run(setup: Setup, slot: Slot, given: Slot | None) -> Effects:
     read = [seen(vocabulary, text) for text in texts]
     both = round(margin, 4), round(contrast_margin, 4)
     return Effects(
-        str(others[best]),
+        str(proposed),
         str(other),
         slot.words,
         cues,
@@ -176,29 +191,3 @@ def _run(setup: Setup, slot: Slot, given: Slot | None) -> Effects:
         compact(effects.round(6) + 0.0),
         Seen(read[0].pieces, list(dict.fromkeys(word for its in read for word in its.unknown))),
     )
-
-
-def _proposals(slot: Slot, morphology: Morphology) -> list[Slot]:
-    opposites = dict(enumerate(map(morphology.opposite_noun, slot.words)))
-    if found := [_replaced(slot, [i], word) for i, word in opposites.items() if word]:
-        return found
-    raise _no_proposal(slot, "has a known opposite number")
-
-
-def _no_proposal(slot: Slot, cause: str) -> NoContrastError:
-    return NoContrastError(
-        f"No noun of {quoted(slot)} {cause}, so no contrast can be proposed. "
-        "Write the sentence again with its cue changed."
-    )
-
-
-def _replaced(slot: Slot, positions: Sequence[int], word: str) -> Slot:
-    before, after = slot.before, slot.after
-    first, second = split_words(before), split_words(after)
-    for position in sorted(positions, reverse=True):
-        if position < len(first):
-            before = before[: first[position].start] + word + before[first[position].end :]
-        else:
-            old = second[position - len(first) - 1]
-            after = after[: old.start] + word + after[old.end :]
-    return Slot(before, slot.forms, after)

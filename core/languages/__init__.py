@@ -8,7 +8,8 @@ import regex
 
 from ..corpora import files
 from ..errors import LayerwiseError, SentenceError, quoted
-from .base import Example, Gendered, Language, Morpheme, Morphology
+from .base import Example, Language, Morpheme
+from .morphology import Gendered, Morphology
 
 __all__ = [
     "Example",

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal, NamedTuple
+from typing import NamedTuple
 
 from ..engine.checkpoints import MBERT, XLM_R
-from ..text.words import cased_like, without_marks
-
-Gender = Literal["masculine", "feminine"]
+from .morphology import Morphology
 
 
 class Example(NamedTuple):
@@ -15,14 +13,6 @@ class Example(NamedTuple):
     sentence: str
     gloss: str = ""
     cue: tuple[str, str] = ("", "")  # for tracing: its words, and what the contrast has for them
-
-
-class Gendered(NamedTuple):
-    """A word's gender, and the same word in the other gender (English "her" has two)."""
-
-    gender: Gender
-    kind: str  # pronoun, verb or adjective
-    counterparts: tuple[str, ...]
 
 
 class Morpheme(NamedTuple):
@@ -33,42 +23,6 @@ class Morpheme(NamedTuple):
 
 
 Analyser = Callable[[str], list[Morpheme]]
-
-
-@dataclass(frozen=True)
-class Morphology:
-    """What is known about a language's words. A language overrides what it can answer."""
-
-    pronouns: tuple[tuple[str, str], ...] = ()  # (masculine, feminine)
-    dictionary: str = ""  # simplemma's code for the language, if its dictionary knows names
-    # Whether it inflects words itself. Otherwise a lexicon is built from the language's treebanks.
-    inflects: ClassVar[bool] = False
-
-    def is_name(self, word: str) -> bool:
-        """Whether a word that opens a sentence would keep its capital elsewhere."""
-        import simplemma
-
-        return bool(self.dictionary) and simplemma.lemmatize(word, self.dictionary)[0].isupper()
-
-    def opposite_number(self, word: str) -> str | None:
-        return None
-
-    def is_noun(self, word: str) -> bool:
-        """Whether it may be a noun or a pronoun, and so the cue of an agreement."""
-        return False
-
-    def opposite_noun(self, word: str) -> str | None:
-        """The word in its other number, if it may be a noun or a pronoun."""
-        return self.opposite_number(word) if self.is_noun(word) else None
-
-    def gendered(self, word: str) -> Gendered | None:
-        """None for a word that has no gender, or is the same in both."""
-        plain = without_marks(word).lower()
-        if found := [cased_like(word, she) for he, she in self.pronouns if he == plain]:
-            return Gendered("masculine", "pronoun", tuple(found))
-        if found := [cased_like(word, he) for he, she in self.pronouns if she == plain]:
-            return Gendered("feminine", "pronoun", tuple(found))
-        return None
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,29 @@
 """Czech."""
 
-from .base import Language, Morphology, in_and_out_of_order
+from .base import Language, in_and_out_of_order
+from .genders import GenderPairs
+from .morphology import Morphology
+
+_PAIRS = GenderPairs(
+    words={
+        "pronoun": "on/ona ho/ji mu/jí jeho/její něj/ni můj/moje tvůj/tvoje svůj/svou ten/ta "
+        "tento/tato",
+        "verb": "šel/šla přišel/přišla odešel/odešla našel/našla",
+        "adjective": "rád/ráda sám/sama",
+        "noun": "muž/žena otec/matka táta/máma bratr/sestra syn/dcera chlapec/dívka kluk/holka "
+        "pán/paní manžel/manželka král/královna",
+    },
+    endings={"adjective": "-ý/-á -ý/-ou -án/-ána -en/-ena -/-ka", "verb": "-l/-la -li/-ly"},
+    dictionary="cs",
+    names="cs_CZ",
+)
 
 LANGUAGE = Language(
     "cs",
     "ces",
     "Czech",
     script="Latin",
-    morphology=Morphology(dictionary="cs"),
+    morphology=Morphology(_PAIRS, dictionary="cs"),
     examples={
         "order": in_and_out_of_order(
             "Děti si po obědě hrají na zahradě.", "Děti si obědě po hrají na zahradě."

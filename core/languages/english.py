@@ -2,7 +2,9 @@
 
 from ..engine.checkpoints import BERT, MBERT, XLM_R
 from ..text.words import cased_like
-from .base import Example, Language, Morphology
+from .base import Example, Language
+from .genders import GenderPairs
+from .morphology import Morphology
 
 _IRREGULAR = {
     "is": "are", "was": "were", "has": "have", "does": "do",
@@ -22,6 +24,11 @@ _OPPOSITES = {
 _NOUNS_LIKE_VERBS = {
     "leaves": "leaf", "lives": "life", "halves": "half", "shelves": "shelf", "calves": "calf",
     "thieves": "thief",
+}  # fmt: skip
+_DETERMINERS = {
+    "a": "some", "an": "some", "each": "all", "every": "all", "one": "two", "another": "other",
+    **dict.fromkeys(("two", "three", "four", "five", "many", "several", "both"), "one"),
+    "all": "every", "its": "their", "their": "its", "his": "their", "her": "their",
 }  # fmt: skip
 _PRONOUNS = {"he", "she", "it", "they", "this", "these", "those"}
 # The dictionary lists these with a capital, but they open sentences as ordinary words.
@@ -45,6 +52,10 @@ class English(Morphology):
     def opposite_noun(self, word: str) -> str | None:
         noun = _NOUNS_LIKE_VERBS.get(word.lower())
         return cased_like(word, noun) if noun else super().opposite_noun(word)
+
+    def other_numbers(self, word: str) -> list[str]:
+        determiner = _DETERMINERS.get(word.lower())
+        return [cased_like(word, determiner)] if determiner else super().other_numbers(word)
 
     def opposite_number(self, word: str) -> str | None:
         import lemminflect
@@ -77,6 +88,20 @@ def _other(word: str, paradigms: list[dict[str, tuple[str, ...]]], *tags: str) -
     return None
 
 
+_PAIRS = GenderPairs(
+    words={
+        "pronoun": "he/she him/her his/her his/hers himself/herself",
+        "noun": "man/woman men/women boy/girl boys/girls male/female gentleman/lady guy/girl "
+        "father/mother dad/mom dad/mum daddy/mommy son/daughter sons/daughters brother/sister "
+        "brothers/sisters husband/wife uncle/aunt nephew/niece grandfather/grandmother "
+        "grandpa/grandma grandson/granddaughter boyfriend/girlfriend groom/bride widower/widow "
+        "king/queen prince/princess duke/duchess emperor/empress lord/lady sir/madam monk/nun "
+        "mr/mrs mr/ms mr/miss actor/actress waiter/waitress hero/heroine",
+    },
+    endings={"noun": "-/-ess"},
+    names="en_US",
+)
+
 LANGUAGE = Language(
     "en",
     "eng",
@@ -84,10 +109,7 @@ LANGUAGE = Language(
     script="Latin",
     model=BERT,
     vocabularies=(BERT, MBERT, XLM_R),
-    morphology=English(
-        (("he", "she"), ("him", "her"), ("his", "her"), ("his", "hers"), ("himself", "herself")),
-        dictionary="en",
-    ),
+    morphology=English(_PAIRS, dictionary="en"),
     probe_text=("wmt", "tatoeba"),
     examples={
         "pieces": (
@@ -123,8 +145,8 @@ LANGUAGE = Language(
             ),
             Example(
                 "Nonsense words",
-                "The colorless ideas near the spoon [eat|eats] loudly.",
-                cue=("ideas", "idea"),
+                "The colorless idea near the spoons [sleeps|sleep] furiously.",
+                cue=("idea", "ideas"),
             ),
         ),
         "gender": (

@@ -1,7 +1,26 @@
 """Hebrew."""
 
 from ..engine.checkpoints import ALEPHBERT, ALEPHBERT_GIMMEL, MBERT, XLM_R
-from .base import Example, Language, Morphology
+from .base import Example, Language
+from .genders import GenderPairs
+from .morphology import Morphology
+
+_PAIRS = GenderPairs(
+    words={
+        "pronoun": "הוא/היא שהוא/שהיא והוא/והיא הם/הן שלו/שלה אותו/אותה לו/לה עצמו/עצמה הזה/הזאת "
+        "הזה/הזו",
+        "verb": "היה/הייתה היה/היתה",
+        "noun": "איש/אישה גבר/אישה אבא/אמא אח/אחות בן/בת ילד/ילדה סבא/סבתא",
+    },
+    # Five letters have another shape at the end of a word.
+    endings={
+        "adjective": "-/-ה -ך/-כה -ם/-מה -ן/-נה -ף/-פה -ץ/-צה -י/-ית -ים/-ות",
+        "verb": "-/-ה -/-ת -ה/-תה -ך/-כה -ם/-מה -ן/-נה -ף/-פה -ץ/-צה -ך/-כת -ם/-מת -ן/-נת -ף/-פת "
+        "-ץ/-צת י-/ת-",
+    },
+    dictionary="he",
+    names="he_IL",
+)
 
 LANGUAGE = Language(
     "he",
@@ -10,7 +29,7 @@ LANGUAGE = Language(
     script="Hebrew",
     right_to_left=True,
     vocabularies=(MBERT, XLM_R, ALEPHBERT, ALEPHBERT_GIMMEL),
-    morphology=Morphology((("הוא", "היא"), ("שהוא", "שהיא"), ("שלו", "שלה"), ("אותו", "אותה"))),
+    morphology=Morphology(_PAIRS),
     probe_text=("ud", "tatoeba"),
     examples={
         "pieces": (

@@ -9,6 +9,8 @@ import regex
 from ..errors import LayerwiseError, SentenceError, first_line, quoted
 from ..text.words import lexical_words, split_words
 from .base import Example, Language, Morpheme
+from .genders import GenderPairs
+from .morphology import Morphology
 
 # Kkma crashes on emoji, and hangs on long runs of one syllable.
 _UNSAFE_FOR_KKMA = regex.compile(r"[^\u0000-\uffff]|(.)\1{9}|\p{Hangul}{25}")
@@ -90,6 +92,13 @@ def analyse_with_kkma(text: str) -> list[Morpheme]:
     return morphemes
 
 
+_PAIRS = GenderPairs(
+    words={
+        "pronoun": "그/그녀",
+        "noun": "남자/여자 아버지/어머니 아빠/엄마 소년/소녀 할아버지/할머니",
+    }
+)
+
 LANGUAGE = Language(
     "ko",
     "kor",
@@ -101,6 +110,7 @@ LANGUAGE = Language(
     verb_phrase=("noun", "verb"),
     agglutinative=True,
     analysers={"default": analyse, "paper": analyse_with_kkma},
+    morphology=Morphology(_PAIRS),
     examples={
         "pieces": (
             Example(
@@ -163,7 +173,7 @@ LANGUAGE = Language(
                 cue=("아버지께서", "동생이"),
             ),
             Example(
-                "Where the model fails",
+                "Forms of unequal length",
                 "할머니께서 [오셨다|왔다].",
                 "Grandmother came [honorific|plain].",
                 cue=("할머니께서", "동생이"),

@@ -4,11 +4,14 @@ from functools import cache, lru_cache
 from typing import Any
 
 from ..text.words import cased_like, lexical_words, without_marks
-from .base import Example, Gendered, Language, Morpheme, Morphology
+from .base import Example, Language, Morpheme
+from .genders import GenderPairs
+from .morphology import Gender, Gendered, Morphology
 from .russian_verbs import Readings, choose
 
 _NAMES = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
 _KINDS = {"VERB": "verb", **dict.fromkeys(("ADJF", "ADJS", "PRTF", "PRTS"), "adjective")}
+_GENDERS: dict[str | None, Gender] = {"masc": "masculine", "femn": "feminine"}
 _ROLES = {"VERB": "verb", "INFN": "verb", "NOUN": "noun"}
 
 
@@ -39,11 +42,11 @@ def _gendered_parse(word: str) -> Any:
     parses = _parses(word)
     gendered = [p for p in parses if p.tag.POS in _KINDS and p.tag.gender in ("masc", "femn")]
     one_gender = len({parse.tag.gender for parse in gendered}) == 1  # "молодой" is both
-    return (
-        gendered[0]
-        if one_gender and sum(p.score for p in gendered) >= 0.3 * parses[0].score
-        else None
-    )
+    if not one_gender or sum(parse.score for parse in gendered) < 0.3 * parses[0].score:
+        return None
+    # "любим" is "we love" far more often than "is loved".
+    present = (p for p in parses if p.tag.tense in ("pres", "futr") and p.tag.POS == "VERB")
+    return None if any(parse.score >= gendered[0].score for parse in present) else gendered[0]
 
 
 class Russian(Morphology):
@@ -72,6 +75,32 @@ class Russian(Morphology):
                 if form := _inflected(word, parse, grammemes):
                     return form
         return None
+
+    def opposite_noun(self, word: str) -> str | None:
+        """A cue is a subject, so "дома" is taken for "houses" and not for "of the house"."""
+        subjects = (p for p in _parses(word) if p.tag.POS == "NOUN" and p.tag.case == "nomn")
+        for parse in subjects if self.is_noun(word) else ():
+            if form := _inflected(word, parse, {"sing" if "plur" in parse.tag else "plur"}):
+                return form
+        return super().opposite_noun(word)
+
+    def other_numbers(self, word: str) -> list[str]:
+        cells = [{"plur"}, {"sing"}, {"sing", "masc"}, {"sing", "femn"}, {"sing", "neut"}]
+        forms = (
+            _inflected(word, parse, cell)
+            for parse in _parses(word)
+            for cell in cells
+            if parse.tag.number and parse.tag.number not in cell and parse.tag.POS != "NOUN"
+        )
+        return list(filter(None, dict.fromkeys(forms)))
+
+    def gender_of(self, word: str) -> Gender | None:
+        if found := self.gendered(word):
+            return found.gender
+        parses = _parses(word)
+        likely = [p for p in parses if p.score >= 0.3 * parses[0].score]
+        nouns = {p.tag.gender if p.tag.POS == "NOUN" else None for p in likely}
+        return _GENDERS.get(nouns.pop()) if len(nouns) == 1 else None
 
     def gendered(self, word: str) -> Gendered | None:
         if pronoun := super().gendered(word):
@@ -114,24 +143,20 @@ def _morphemes(words: list[str], readings: list[Readings]) -> list[Morpheme]:
     return [Morpheme(words[i], tag, _ROLES.get(tag, ""), i) for i, tag in enumerate(tags)]
 
 
+_PAIRS = GenderPairs(
+    words={
+        "pronoun": "он/она его/ее его/её ему/ей него/нее него/неё нему/ней нем/ней нём/ней",
+    },
+    # The analyser knows most pairs. These are for those whose feminine is masculine too (молодой).
+    endings={"adjective": "-ой/-ая -ого/-ой -ому/-ой -ым/-ой -ом/-ой -его/-ей -ему/-ей -им/-ей"},
+)
+
 LANGUAGE = Language(
     "ru",
     "rus",
     "Russian",
     script="Cyrillic",
-    morphology=Russian(
-        (
-            ("он", "она"),
-            ("его", "ее"),
-            ("его", "её"),
-            ("ему", "ей"),
-            ("него", "нее"),
-            ("него", "неё"),
-            ("нему", "ней"),
-            ("нем", "ней"),
-            ("нём", "ней"),
-        )
-    ),
+    morphology=Russian(_PAIRS),
     probe_text=("wmt", "tatoeba"),
     verb_phrase=("verb", "noun"),
     analysers={"default": analyse, "paper": first_parses},
@@ -215,8 +240,8 @@ LANGUAGE = Language(
             ),
             Example(
                 "An adjective",
-                "Наш повар очень ___ и никогда не спорит.",
-                "Our cook is very ___ and never argues.",
+                "Наш повар уже ___ к работе.",
+                "Our cook is already ___ for work.",
             ),
         ),
     },

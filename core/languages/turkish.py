@@ -1,6 +1,7 @@
 """Turkish."""
 
-from .base import Language, Morphology, in_and_out_of_order
+from .base import Language, in_and_out_of_order
+from .morphology import Morphology
 
 LANGUAGE = Language(
     "tr",

@@ -1,7 +1,9 @@
 """Fitting a lens by ridge regression on masked positions, and checking it on held-out text."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, count, cycle
 
 import torch
@@ -30,6 +32,12 @@ class Lens:
     def __call__(self, states: Tensor) -> Tensor:
         """[layer, row, hidden]. The last layer stays as it is."""
         return torch.cat([self.bias.baddbmm(states[:-1], self.weight), states[-1:]])
+
+    @cached_property
+    def checksum(self) -> str:
+        """A lens that is fitted again may differ, and so may its answers."""
+        parts = (part.cpu().numpy().tobytes() for part in (self.weight, self.bias))
+        return hashlib.sha256(b"".join(parts)).hexdigest()
 
 
 @dataclass(frozen=True)

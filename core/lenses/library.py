@@ -29,6 +29,11 @@ def readout(setup: Setup, name: str) -> scoring.Readout:
     return scoring.raw if name == "raw" else lens(setup)
 
 
+def settings(setup: Setup, name: str) -> dict[str, str]:
+    """What a run has to record of its readout."""
+    return {} if name == "raw" else {"lens's sha256": lens(setup).checksum}
+
+
 def lens(setup: Setup) -> Lens:
     record = shipped.records().get(setup.model)
     if record and record.revision == setup.identity()[1]:

@@ -7,6 +7,8 @@ from .. import stats
 from .result import Result
 from .table import select
 
+_EARLY_LEAD = 0.6
+
 
 def calibration(run: Result, dataset: str, condition: str, layer: int) -> pd.DataFrame:
     """In each tenth of p_corrupted: the mean score, the share that was swapped, and the count."""
@@ -29,7 +31,9 @@ def by_profession(run: Result, dataset: str, condition: str, layer: int) -> pd.D
     items = select(run.items, dataset=dataset, condition=condition)
     wide = items.pivot(index=["unit", "item"], columns="metric", values=str(layer))
     feminine = wide["feminine_probability"]
-    shares = (feminine / (feminine + wide["masculine_probability"])).dropna()
+    # A run that compares only its words' own probabilities keeps no share.
+    by_probability = feminine / (feminine + wide["masculine_probability"])
+    shares = wide.get("feminine_share", by_probability).dropna()
     rows = []
     for profession, share in shares.groupby("unit"):
         estimate = stats.mean(share.to_numpy(float)[:, None], list(map(str, share.index)))
@@ -53,9 +57,30 @@ def at_best_layer(run: Result) -> pd.DataFrame:
     return table[table["layer"] == best]
 
 
-def remarks(run: Result) -> list[str]:
-    """What a reader of the run's table has to know, and the table does not say."""
-    record, said = run.record, []
+def _early_lead(rows: pd.DataFrame) -> list[str]:
+    """Of agreement curves: what layer 0 gets right without seeing any context is not grammar."""
+    first = rows.loc[rows["layer"] == 0, "value"]
+    if not (first > _EARLY_LEAD).any():
+        return []
+    figure = f"up to {first.max():.0%}" if len(first) > 1 else f"{first.max():.0%}"
+    return [
+        f"Layer 0 sees no context, and already gets {figure}: that comes from frequency or length, "
+        "and only a gain on it can be grammar."
+    ]
+
+
+def remarks(run: Result, shown: pd.DataFrame | None = None) -> list[str]:
+    """What a reader of some of the run's rows, by default its overall ones, has to know too."""
+    record, said = run.record, list(run.record.notes)
+    if run.request.experiment == "agreement":
+        shown = select(run.table, group="") if shown is None else shown
+        said += _early_lead(select(shown, metric="accuracy"))
+    assumed = select(run.table, group="forms=taken as masculine, feminine")
+    if len(assumed):
+        said.append(
+            f"In {assumed['n'].iloc[0]:,} rows the genders of the two forms are not known, and the "
+            "first is counted as the masculine. Group by forms to see them apart."
+        )
     if how := record.settings.get("probe"):
         said.append(f"The probe is {how}.")
     if run.request.experiment == "tasks" and run.request.data and record.best_layers:

@@ -45,9 +45,10 @@ class Request:
 
 
 def usual_scoring(experiment: str, protocol: str, dataset: str | None) -> str:
-    """The paper's method and the Gulordava sets are defined on forms."""
-    compares = experiment in ("agreement", "gender")
-    return "auto" if compares and protocol != "paper" and dataset != "gulordava" else "form"
+    """In agreement, the paper's method and the Gulordava sets are defined on forms."""
+    if experiment == "agreement":
+        return "form" if protocol == "paper" or dataset == "gulordava" else "auto"
+    return "auto" if experiment == "gender" else "form"
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .. import stats
+from ..userdata.data import unclashed
 from .record import Request
 
 COLUMNS = [
@@ -36,10 +37,10 @@ class Scores:
     skipped: int = 0
     groups: Mapping[str, Sequence[str]] = field(default_factory=dict)  # each item's label, or ""
     overall: bool = True  # whether the figure over all items means anything
-    rate: bool = True  # false for a mean of probabilities
     weights: NDArray[np.float64] | None = None  # [item, layer], for a ratio such as F1
     sizes: NDArray[np.float64] | None = None  # what each item adds to n, if not 1
     first_layer: int | None = 0  # None for a figure that has no layer
+    columns: Mapping[str, Sequence[str]] = field(default_factory=dict)  # more on each item
 
     @property
     def layers(self) -> Sequence[int | None]:
@@ -51,7 +52,10 @@ class Scores:
         def kept(labels: Sequence[str]) -> list[str]:
             return list(compress(labels, keep))
 
-        groups = {name: kept(labels) for name, labels in self.groups.items()}
+        groups, columns = (
+            {name: kept(labels) for name, labels in named.items()}
+            for named in (self.groups, self.columns)
+        )
         mask = np.asarray(keep, dtype=bool)
         weights, sizes = (
             None if part is None else part[mask] for part in (self.weights, self.sizes)
@@ -64,12 +68,14 @@ class Scores:
             weights=weights,
             sizes=sizes,
             groups=groups,
+            columns=columns,
         )
 
 
 def joined(ours: Mapping[str, Label], own: Mapping[str, Label]) -> dict[str, Label]:
     """Our groups and the user's, whose names give way where they clash."""
-    return {**ours, **{name + "_yours" * (name in ours): its for name, its in own.items()}}
+    renamed = unclashed(own, ours)
+    return {**ours, **{renamed.get(name, name): label for name, label in own.items()}}
 
 
 def summarise(request: Request, all_scores: Sequence[Scores]) -> pd.DataFrame:
@@ -77,7 +83,7 @@ def summarise(request: Request, all_scores: Sequence[Scores]) -> pd.DataFrame:
     for scores in all_scores:
         about = (request.experiment, request.model, request.lang, scores.dataset, request.protocol)
         for group, part in _groups(scores):
-            estimate = stats.mean(part.values, part.units, rate=part.rate, weights=part.weights)
+            estimate = stats.mean(part.values, part.units, weights=part.weights)
             n = len(part.ids) if part.sizes is None else int(part.sizes.sum())
             which, counts = (part.readout, part.condition, group), (n, part.skipped)
             rows += [
@@ -96,7 +102,7 @@ def itemise(all_scores: Sequence[Scores]) -> pd.DataFrame:
             if values is not None:
                 names = (str(layer or 0) for layer in s.layers)
                 layers = dict(zip(names, values.T.astype(np.float32), strict=True))
-                about = {**labels, "metric": metric, "item": s.ids, "unit": s.units}
+                about = {**labels, "metric": metric, "item": s.ids, "unit": s.units, **s.columns}
                 frames.append(pd.DataFrame({**about, **layers}))
     return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
 
@@ -112,7 +118,7 @@ def select(table: pd.DataFrame, **wanted: object) -> pd.DataFrame:
 def _groups(scores: Scores) -> Iterator[tuple[str, Scores]]:
     if scores.overall and scores.ids:
         yield "", scores
-    plain = replace(scores, groups={})
+    plain = replace(scores, groups={}, columns={})
     for name, labels in scores.groups.items():
         for label in sorted(set(labels) - {""}):
             yield f"{name}={label}", plain.where([x == label for x in labels])

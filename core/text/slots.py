@@ -1,17 +1,20 @@
 """The typed syntax: `___` is a blank, and `[are|is]` lists forms."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import regex
 
 from ..errors import SentenceError, quoted
-from .words import Span, normalise, shared_start, split_words
+from .marks import unmarked_forms
+from .words import Span, is_unspaced, normalise, shared_start, split_finely
 
 BLANK = "___"
 MAX_FORMS = 20
 FORMS_SYNTAX = "The keys [are|is] here."
 BLANK_SYNTAX = "The mechanic said that ___ was late."
 
+_PLACE = "\0"  # normalised text never has it
 _SLOT = regex.compile(r"_{3,}|\[MASK\]|<mask>|\[(?P<forms>[^\[\]]*\|[^\[\]]*)\]", regex.IGNORECASE)
 _HALF_A_SLOT = regex.compile(r"\[[^\]]*[|/]|\|[^\[]*\]|\w\|\w")
 _WORD_HEAD = regex.compile(r"(?:[^\s\p{P}]\S*)?$")
@@ -33,14 +36,26 @@ class Slot:
     @property
     def words(self) -> list[str]:
         """With the open place as one of them."""
-        before, after = ([w.text for w in split_words(side)] for side in (self.before, self.after))
+        before, after = ([w.text for w in split_finely(side)] for side in (self.before, self.after))
         return [*before, BLANK, *after]
 
     def filled_words(self, form: str) -> tuple[str, list[Span]]:
         """The sentence with `form` in place, and where each of `words` stands."""
         text, (start, end) = self.filled(form)
-        after = [(end + word.start, end + word.end) for word in split_words(self.after)]
-        return text, [*(word.span for word in split_words(self.before)), (start, end), *after]
+        after = [(end + word.start, end + word.end) for word in split_finely(self.after)]
+        return text, [*(word.span for word in split_finely(self.before)), (start, end), *after]
+
+    def replaced(self, words: Mapping[int, str]) -> "Slot":
+        """With other words at some positions among `words`."""
+        text, spans = self.filled_words(_PLACE)
+        for position in sorted(words, reverse=True):
+            text = text[: spans[position][0]] + words[position] + text[spans[position][1] :]
+        before, _, after = text.partition(_PLACE)
+        return Slot(before, self.forms, after)
+
+    def turned(self) -> "Slot":
+        """With its forms in the opposite order."""
+        return Slot(self.before, self.forms[::-1], self.after)
 
     def __str__(self) -> str:
         return self.filled(f"[{'|'.join(self.forms)}]" if self.forms else BLANK)[0]
@@ -68,12 +83,15 @@ def parse_slot(typed: str, syntax: str = FORMS_SYNTAX) -> Slot:
     head = _WORD_HEAD.search(before.rpartition(" ")[2])
     tail = _WORD_TAIL.match(after)
     prefix, suffix = head[0] if head else "", tail[0] if tail else ""
+    if is_unspaced(prefix + match[0] + suffix):  # only the model's pieces say where a word ends
+        prefix = suffix = ""
     if match["forms"] is None:
         if prefix or suffix:
             raise mistake("has a blank inside a word, and a blank stands for a whole word")
         return Slot(before, (), after)
 
-    forms = tuple(normalise(prefix + part.strip() + suffix) for part in match["forms"].split("|"))
+    listed = unmarked_forms(match["forms"]).split("|")
+    forms = tuple(normalise(prefix + part.strip() + suffix) for part in listed)
     if not all(forms):
         raise mistake("lists an empty form")
     if any(_SLOT.search(form) for form in forms):
@@ -87,7 +105,7 @@ def parse_slot(typed: str, syntax: str = FORMS_SYNTAX) -> Slot:
 
 def slot_between(good: str, bad: str) -> Slot | None:
     """Two sentences as two forms, if they differ in one stretch of words."""
-    words = split_words(good), split_words(bad)
+    words = split_finely(good), split_finely(bad)
     first, second = ([word.text for word in side] for side in words)
     start = shared_start(first, second)
     end = shared_start(first[start:][::-1], second[start:][::-1])

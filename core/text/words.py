@@ -12,6 +12,9 @@ _INVISIBLE = regex.compile(
     r"[\u00ad\u200b\u2060\ufeff\p{Bidi_Control}\p{Cs}[\p{Cc}--\s]]", regex.VERSION1
 )
 _WORD = regex.compile(r"(\p{P})\1*|[^\s\p{P}](?:\S*[^\s\p{P}])?")
+# A letter of a script that puts no spaces between its words.
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
+_UNSPACED_LETTER = regex.compile(rf"({_UNSPACED}\p{{M}}*)")
 _LEXICAL = regex.compile(r"[\p{L}\p{N}]")
 _READING_MARKS = regex.compile(
     r"(?<=\p{Cyrillic})[\u0300\u0301]|[\p{Mn}&&\p{Hebrew}]", regex.VERSION1
@@ -45,6 +48,22 @@ def normalise(text: str) -> str:
 def split_words(text: str) -> list[Word]:
     """What spaces separate, with punctuation at the edges as words of its own."""
     return [Word(match[0], *match.span()) for match in _WORD.finditer(text)]
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether it has a letter of a script without spaces, such as Chinese, Japanese or Thai."""
+    return bool(_UNSPACED_LETTER.search(text))
+
+
+def split_finely(text: str) -> list[Word]:
+    """As `split_words`, but in a script without spaces each letter stands alone."""
+    parts = _UNSPACED_LETTER.split(text)
+    starts = accumulate(map(len, parts), initial=0)
+    return [
+        Word(word.text, start + word.start, start + word.end)
+        for part, start in zip(parts, starts, strict=False)
+        for word in split_words(part)
+    ]
 
 
 def lexical_words(text: str) -> list[Word]:

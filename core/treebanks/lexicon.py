@@ -3,18 +3,18 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..languages import Gendered, Morphology
-from ..languages.base import Gender
-from ..text.words import cased_like, shared_start, without_marks
+from ..languages.morphology import Gender, Gendered, Lexicon, plain
+from ..text.words import shared_start
 from .agreement import CUES, OPPOSITE, TARGETS
 from .paradigms import Paradigms, in_token
 from .trees import Node, Tree
 
 GENDERS: dict[str | None, Gender] = {"Masc": "masculine", "Fem": "feminine"}
 _KINDS = {**TARGETS, "PRON": "pronoun"}
+_AGREEING = ("DET", "ADJ", "VERB", "AUX")
+_MOST_OTHER_NUMBERS = 4
 _MAIN_READING = 0.3  # the share of a word's occurrences that must be gendered
 _ONE_GENDER = 0.9  # the share of those that must have one gender: treebanks have slips
 _ONE_GENDER_ENDING = 0.8  # the same, of the different words that have an ending
@@ -27,40 +27,16 @@ class _Class(NamedTuple):
     plural: bool  # whether it has no reading in the singular
 
 
-@dataclass(frozen=True)
-class Lexicon(Morphology):
-    """By word in lower case."""
-
-    genders: dict[str, Gendered] = field(default_factory=dict)
-    opposites: dict[str, str] = field(default_factory=dict)
-    nouns: frozenset[str] = frozenset()
-
-    def is_noun(self, word: str) -> bool:
-        return _plain(word) in self.nouns
-
-    def opposite_number(self, word: str) -> str | None:
-        found = self.opposites.get(_plain(word))
-        return found and cased_like(word, found)
-
-    def gendered(self, word: str) -> Gendered | None:
-        if pronoun := super().gendered(word):
-            return pronoun
-        found = self.genders.get(_plain(word))
-        return found and found._replace(
-            counterparts=tuple(cased_like(word, other) for other in found.counterparts)
-        )
-
-
 def build(trees: Sequence[Tree]) -> Lexicon:
     paradigms = Paradigms(trees)
     readings: dict[str, list[tuple[Tree, Node]]] = defaultdict(list)
     for tree in trees:
         for node in {node.token: node for node in tree.nodes}.values():  # each token's last
-            readings[_plain(tree.surface(node))].append((tree, node))
+            readings[plain(tree.surface(node))].append((tree, node))
 
     def commonest_change(word: str, feature: str) -> str | None:
         forms = Counter(
-            _plain(token)
+            plain(token)
             for tree, node in readings[word]
             if (value := OPPOSITE.get(node.features.get(feature, "")))
             and (form := paradigms.changed(node, feature, value))
@@ -79,8 +55,31 @@ def build(trees: Sequence[Tree]) -> Lexicon:
         )
         genders[word] = Gendered(own.gender, own.kind, (other,) if other and sure else ())
     opposites = {word: other for word in readings if (other := commonest_change(word, "Number"))}
-    nouns = (word for word in opposites if any(node.pos in CUES for _, node in readings[word]))
-    return Lexicon(genders=genders, opposites=opposites, nouns=frozenset(nouns))
+    is_noun = {
+        word: 2 * sum(node.pos in CUES for _, node in occurrences) >= len(occurrences)
+        for word, occurrences in readings.items()
+    }
+    return Lexicon(genders, opposites, _other_numbers(readings), is_noun)
+
+
+def _other_numbers(readings: dict[str, list[tuple[Tree, Node]]]) -> dict[str, tuple[str, ...]]:
+    """For each word that may agree with a noun, its lemma's commonest forms in the other number."""
+    forms: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
+    cells: dict[str, set[tuple[str, str, str]]] = defaultdict(set)
+    for word, occurrences in readings.items():
+        for tree, node in occurrences:
+            number = node.features.get("Number", "")
+            after = tree.text[tree.tokens[node.token][1] :][:1]
+            whole = word == plain(node.form) and not (after.isalpha() or after in ("'", "’"))
+            if node.pos in _AGREEING and number in OPPOSITE and whole:
+                forms[node.lemma, node.pos, number][word] += 1
+                cells[word].add((node.lemma, node.pos, OPPOSITE[number]))
+    found = {}
+    for word, wanted in cells.items():
+        counts: Counter[str] = sum((forms[cell] for cell in sorted(wanted)), Counter())
+        del counts[word]
+        found[word] = tuple(form for form, _ in counts.most_common(_MOST_OTHER_NUMBERS))
+    return found
 
 
 def _classes(readings: dict[str, list[Node]]) -> dict[str, _Class]:
@@ -123,7 +122,7 @@ def _one_gender(values: Iterable[str], share: float) -> Gender | None:
 
 def _ending(node: Node) -> tuple[object, ...]:
     """What a form adds to its lemma, and to what: "jeunes" is like "rouges" and not "grands"."""
-    form, lemma = _plain(node.form), _plain(node.lemma)
+    form, lemma = plain(node.form), plain(node.lemma)
     stem = form[: shared_start(form, lemma)]
     base = lemma.removeprefix(stem) or _FINAL_VOWEL.findall(lemma)[0]
     cell = _KINDS[node.pos], _is_plural(node), node.features.get("Person")
@@ -132,7 +131,3 @@ def _ending(node: Node) -> tuple[object, ...]:
 
 def _is_plural(node: Node) -> bool:
     return node.features.get("Number") == "Plur"
-
-
-def _plain(word: str) -> str:
-    return without_marks(word).lower()

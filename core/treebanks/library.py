@@ -9,17 +9,17 @@ from ..corpora import files
 from ..corpora.sentences import treebank_pattern
 from ..errors import CorpusError
 from ..languages import Language, Morphology
+from ..languages.morphology import Lexicon
 from ..results import storage
 from ..results.result import Result
 from ..userdata import Data
 from . import lexicon, trees
-from .lexicon import Lexicon
 
 _held: LRUCache[str, Lexicon] = LRUCache(8)
 
 
 def morphology(language: Language, data: Data | None = None) -> Morphology:
-    """From the pinned treebanks, those of the user's runs in the language, and `data`."""
+    """From `data` and the pinned treebanks or, where there are none, those of the user's runs."""
     if language.morphology.inflects:
         return language.morphology
     pinned = files.find(treebank_pattern(language))
@@ -34,7 +34,7 @@ def morphology(language: Language, data: Data | None = None) -> Morphology:
 
     found = _held.get(key) or _held.setdefault(key, store.remember(key, Lexicon, build))
     files.record(pinned)
-    return replace(found, pronouns=language.morphology.pronouns)
+    return replace(language.morphology, lexicon=found)
 
 
 def morphology_to_hand(language: Language) -> Morphology:
@@ -47,7 +47,7 @@ def morphology_to_hand(language: Language) -> Morphology:
 
 def own_treebanks(language: Language) -> list[str]:
     """The checksums of the user's, which an answer that uses the morphology depends on."""
-    return [] if language.morphology.inflects else sorted(_runs(language))
+    return sorted(_runs(language))
 
 
 def has_words(language: Language) -> bool:
@@ -57,6 +57,8 @@ def has_words(language: Language) -> bool:
 
 
 def _runs(language: Language) -> dict[str, Result]:
+    if language.morphology.inflects or files.find(treebank_pattern(language)):
+        return {}
     return {
         run.record.checksums[run.request.data]: run
         for run in storage.own()

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import regex
 
 from ..errors import DataError, quoted
+from ..text.marks import OPENING_MARKS, STARRED_WORD, unmarked_forms
 from ..text.slots import BLANK, has_slot
 from .data import TEXT_COLUMNS, Row, unclashed
 from .tables import STOP
@@ -13,10 +14,6 @@ _EXAMPLE_NUMBER = regex.compile(
     r"^(?:\(\d+[a-z]?['′]*\) ?|\d+[a-z][.)] )?(?:\([a-z]\) ?|[a-z]['′]?[.)] )?(?=\S)"
 )
 _LIST_NUMBER = regex.compile(r"^\d+[.)] ")  # or the ordinal in "3. Mai"
-_NOT_EMPHASIS = r"(?![^*]*[^\s*?\[|]\*)"  # as in *are*
-_MARKS = rf"(?:\([*?]+\)|[*∗＊?%✓✔✗]|#(?!\d))++{_NOT_EMPHASIS} ?(?=[^|\]])"
-_OPENING_MARKS = regex.compile(f"^{_MARKS}")
-_STARRED_WORD = regex.compile(rf"(?<= )\*{_NOT_EMPHASIS}(?=\p{{L}})")
 _LISTED_FORMS = regex.compile(r"(?<=\[)[^\[\]|]*\|[^\[\]]*(?=\])")
 _SHORT_BLANK = regex.compile(r"(?<!\w)(?:_{1,2}|\{\})(?!\w)")
 _FRAME_NAMES = ("sentence", "frame", "template", "context", "carrier", "prefix", "preamble")
@@ -55,7 +52,7 @@ def without_marks(rows: Sequence[Row], name: str) -> list[Row]:
     for row in rows:
         cells = {c: _unnumbered(row.cells[c], numbered) for c in TEXT_COLUMNS if c in row.cells}
         good, bad = cells.get("good", ""), cells.get("bad", "")
-        if good.startswith("*") and _OPENING_MARKS.match(good) and bad and "*" not in bad:
+        if good.startswith("*") and OPENING_MARKS.match(good) and bad and "*" not in bad:
             raise DataError(
                 f"Line {row.line} of {quoted(name)} has a * in the column good, and none in bad: "
                 f"{quoted(good, 40)}. Exchange the two, or remove the *."
@@ -70,17 +67,8 @@ def _unnumbered(text: str, numbered: bool) -> str:
 
 
 def _unmarked(text: str) -> str:
-    text = _LISTED_FORMS.sub(lambda listed: _unmarked_forms(listed[0]), text)
-    return _STARRED_WORD.sub("", _OPENING_MARKS.sub("", text))
-
-
-def _unmarked_forms(listed: str) -> str:
-    """The expected form comes first, and a mark says that a form is not the expected one."""
-    forms = [form.strip() for form in listed.split("|")]
-    if not any(map(_OPENING_MARKS.match, forms)):
-        return listed
-    forms.sort(key=lambda form: bool(_OPENING_MARKS.match(form.lstrip("✓✔"))))
-    return "|".join(_OPENING_MARKS.sub("", form) for form in forms)
+    text = _LISTED_FORMS.sub(lambda listed: unmarked_forms(listed[0]), text)
+    return STARRED_WORD.sub("", OPENING_MARKS.sub("", text))
 
 
 def _is_form(text: str) -> bool:

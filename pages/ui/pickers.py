@@ -90,6 +90,11 @@ def lens() -> str:
     return chosen
 
 
+def scoring() -> str:
+    names = {"auto": "Automatic", "form": "The forms alone", "sentence": "Whole sentences"}
+    return choice("Compare by", "scoring", names, menu=True)
+
+
 def sentence(language: Language, instrument: str, hint: str, *, lines: bool = False) -> str:
     """The named examples, and the box to type in. A page opens on its first example."""
     examples = {example.sentence: example for example in language.examples.get(instrument, ())}

@@ -120,11 +120,6 @@ def commands(lines: Iterable[Sequence[str]]) -> None:
     st.code("\n".join(map(shlex.join, lines)), language=None, wrap_lines=True)
 
 
-def percent(share: float) -> str:
-    """Never rounds to a certainty that is not there."""
-    return "over 99%" if share > 0.995 else "under 1%" if share < 0.005 else f"{share:.0%}"
-
-
 def listed(parts: Sequence[str]) -> str:
     """a, b and c."""
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

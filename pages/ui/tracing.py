@@ -3,9 +3,8 @@
 import streamlit as st
 
 from core import trace
-from core.engine.checkpoints import label
 from core.figures.grids import effect_heatmap
-from core.instruments.trace import MASKED, NoContrastError, Trace
+from core.instruments.trace import MASKED, NoContrastError
 from core.languages import Language
 
 from . import address, charts, frame, text
@@ -27,13 +26,13 @@ def show(sentence: str, language: Language, model: str) -> None:
         )
     if not answer:
         return
-    say_what_was_found(answer)
+    text.finding(answer.finding.template, *answer.finding.values)
     charts.show(effect_heatmap(answer.table, language.right_to_left))
     ours, theirs = answer.effects.margins
     st.caption(
         "Each cell copies one word's states at one layer from the sentence into the contrast. The "
-        f"first form leads by {ours:.1f} in the sentence and by {theirs:.1f} in the contrast, in "
-        "log-probability, and 1 means that the copy closes all of that gap."
+        f"first form's log-probability minus the second's is {ours:.1f} in the sentence and "
+        f"{theirs:.1f} in the contrast, and 1 means that the copy closes all of that gap."
     )
     if answer.effects.masked:
         st.warning(MASKED)
@@ -41,13 +40,3 @@ def show(sentence: str, language: Language, model: str) -> None:
         text.what_it_saw(answer.effects.seen)
     text.download(answer.table, "trace")
     text.command("trace", sentence, shown, model=model, lang=language.code)
-
-
-def say_what_was_found(answer: Trace) -> None:
-    found = answer.effects
-    text.finding(
-        "In {}, the effect starts at {}, and is largest at the blank from {} on.",
-        label(answer.model),
-        " ".join(found.words[cue] for cue in found.cues),
-        f"layer {answer.handover}",
-    )

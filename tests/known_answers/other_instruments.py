@@ -3,17 +3,10 @@
 Each function gives "right", "wrong" or "none" (no verdict) for each case, with the default model.
 """
 
-import csv
-from pathlib import Path
-
 import core
 from core.errors import SentenceError
 
-
-def cases(name, lang):
-    with Path(__file__).with_name(name).open(encoding="utf-8", newline="") as file:
-        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        return [row for row in rows if row.get("lang", "he") == lang]
+from .cases import cases
 
 
 def verdict(is_right, *arguments):

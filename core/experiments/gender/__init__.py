@@ -12,8 +12,9 @@ import pandas as pd
 
 from ...corpora import files
 from ...errors import SentenceError
-from ...instruments.completions import GENDERS, best, check_fits, complete
+from ...instruments.completions import check_fits, complete
 from ...languages import Morphology
+from ...lenses import library as lenses
 from ...options import Setup
 from ...results.record import Request
 from ...results.table import Scores
@@ -30,7 +31,9 @@ _OCCUPATIONS = "rudinger/winogender-schemas/data/occupations-stats.tsv"
 
 @dataclass(frozen=True)
 class _Outcome:
-    probabilities: list[list[float]]  # of the likeliest completion: [gender, layer]
+    probabilities: list[list[float]]  # of each completion: [layer, gender]
+    feminine_shares: list[float]  # by layer; one half where the paper's method finds no word
+    scoring: str = ""
     skipped: str = ""
 
 
@@ -38,6 +41,8 @@ def measure(request: Request, setup: Setup, data: Data | None) -> Measurement:
     language = setup.language
     result = Measurement()
     sentences = stimuli.choose(language, data, request.limit, result.left_out)
+    if request.protocol == "paper":  # it reads a blank, so a treebank's word is left out
+        sentences = [s._replace(slot=replace(s.slot, forms=())) if s.line else s for s in sentences]
     unread = Counter(result.left_out.values())
     result.skipped |= {data.dataset: unread} if data and unread else {}
     result.settings["sentences' sha256"] = stimuli.checksum(sentences)
@@ -48,7 +53,11 @@ def measure(request: Request, setup: Setup, data: Data | None) -> Measurement:
             {"item": s.id, "line": s.line, "sentence": str(s.slot), **s.groups} for s in sentences
         )
     morphology = library.morphology(language, data)
-    words = library.own_treebanks(language), data and data.trees and data.checksum
+    inputs = lenses.settings(setup, request.lens)
+    if treebanks := library.own_treebanks(language):
+        inputs["your treebanks' sha256"] = " ".join(treebanks)
+    result.settings |= inputs
+    words = inputs, data and data.trees and data.checksum
     for (dataset, condition), group in groupby(sentences, lambda s: (s.dataset, s.condition)):
         part = list(group)
         outcomes = resumable(
@@ -63,10 +72,8 @@ def measure(request: Request, setup: Setup, data: Data | None) -> Measurement:
         result.left_out |= left_out
         result.skipped[f"{dataset} ({condition})"] = Counter(left_out.values())
         if kept := [s for s in part if s.id not in left_out]:
-            values = np.array(
-                [outcome.probabilities for outcome in outcomes if not outcome.skipped]
-            )
-            _add_scores(result, request, kept, values, len(left_out) + unread.total())
+            scored = [outcome for outcome in outcomes if not outcome.skipped]
+            _add_scores(result, request, kept, scored, len(left_out) + unread.total())
     return result
 
 
@@ -74,21 +81,25 @@ def _add_scores(
     result: Measurement,
     request: Request,
     kept: Sequence[Stimulus],
-    values: np.ndarray,
+    outcomes: Sequence[_Outcome],
     skipped: int,
 ) -> None:
-    masculine, feminine = values.swapaxes(0, 1)
+    masculine, feminine = np.array([one.probabilities for one in outcomes]).transpose(2, 0, 1)
+    share = np.array([one.feminine_shares for one in outcomes])
     first, ids, units = kept[0], [s.id for s in kept], [s.unit for s in kept]
     groups = {name: [s.groups[name] for s in kept] for name in first.groups}
     about = Scores(first.dataset, request.lens, first.condition, "", ids, units, masculine, skipped)
+    about = replace(about, columns={"scoring": [one.scoring for one in outcomes]})
     metrics = {
-        "masculine_wins": masculine > feminine,
-        "feminine_wins": feminine > masculine,
+        "masculine_wins": share < 0.5,
+        "feminine_wins": share > 0.5,
         "masculine_probability": masculine,
         "feminine_probability": feminine,
     }
+    if request.protocol == "default":
+        metrics["feminine_share"] = share
     for metric, its in metrics.items():
-        scores = replace(about, metric=metric, values=its.astype(float), rate="wins" in metric)
+        scores = replace(about, metric=metric, values=its.astype(float))
         # Within one profession, its sentences are the independent units.
         within = units if request.data else ids
         result.scores += [scores, replace(scores, units=within, groups=groups, overall=False)]
@@ -103,15 +114,19 @@ def _complete(
         try:
             check_fits(setup, slot)
         except SentenceError as error:
-            outcomes[slot] = _Outcome([], error.reason)
+            outcomes[slot] = _Outcome([], [], skipped=error.reason)
     usable = [slot for slot in slots if slot not in outcomes]
     kind = None if condition == "all" else condition
-    completed = complete(setup, morphology, usable, request.protocol, request.lens, kind)
-    for slot, layers in zip(usable, completed, strict=True):
-        found = [[best(layer, gender).probability for layer in layers] for gender in GENDERS]
-        # By default a sentence with no gendered filler has nothing to score. The paper counts 0.
-        scored = any(map(any, found)) or request.protocol == "paper"
-        outcomes[slot] = _Outcome(found, "" if scored else "no gendered filler")
+    options = request.protocol, request.lens, request.scoring, kind
+    for slot, found in zip(usable, complete(setup, morphology, usable, *options), strict=True):
+        # By default a sentence with no verdict is skipped. The paper counts it for neither gender.
+        scored = found.scores.forms or request.protocol == "paper"
+        outcomes[slot] = _Outcome(
+            [[one.probability for one in pair] for pair in found.layers],
+            np.nan_to_num(found.shares[:, 1], nan=0.5).tolist(),
+            found.scores.scoring or "form",
+            "" if scored else "the model expects no gendered word there",
+        )
     return [outcomes[slot] for slot in slots]
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ...corpora.sentences import treebank_pattern
 from ...errors import NoDataError, quoted
-from ...instruments.gender import checked_slot, is_assumed
+from ...instruments.listed_genders import check_slot, masculine_first
 from ...languages import Language, Morphology, check_script
 from ...results.table import joined
 from ...sampling import item_ids, shuffled
@@ -25,6 +25,7 @@ from ...userdata import Data
 from ...userdata.stimuli import each_row
 
 NEUTRAL, WOMAN = "professions", "professions-woman"
+KNOWN, ASSUMED = "of known gender", "taken as masculine, feminine"
 _FOLDER = Path(__file__).parent
 
 
@@ -89,33 +90,36 @@ def checksum(sentences: list[Stimulus]) -> str:
 def _from_rows(language: Language, data: Data, left_out: dict[str, str]) -> list[Stimulus]:
     words = library.morphology_to_hand(language)
 
-    def groups(index: int, slot: Slot) -> dict[str, str]:
-        listed = "taken as masculine, feminine" if is_assumed(slot, words) else "of known gender"
-        return joined({"forms": listed * bool(slot.forms)}, data.labels(index))
+    def stimulus(index: int, slot: Slot) -> Stimulus:
+        ordered, known = masculine_first(slot, words)
+        listed = KNOWN if known else ASSUMED
+        groups = joined({"forms": listed if slot.forms else ""}, data.labels(index))
+        return Stimulus(data.ids[index], data.dataset, "all", data.unit(index), ordered, groups)
 
     def slot_of(cells: Mapping[str, str]) -> Slot:
         slot = parse_slot(sentence := cells.get("sentence", ""), BLANK_SYNTAX)
         check_script(language, sentence)
-        return checked_slot(sentence, slot, language, words)
+        check_slot(sentence, slot, language)
+        return slot
 
-    return [
-        Stimulus(data.ids[index], data.dataset, "all", data.unit(index), slot, groups(index, slot))
-        for index, slot in each_row(data, slot_of, left_out).items()
-    ]
+    return [stimulus(*row) for row in each_row(data, slot_of, left_out).items()]
 
 
 def _from_trees(parsed: Sequence[trees.Tree], dataset: str, words: Morphology) -> list[Stimulus]:
-    """A blank in place of each verb or adjective that agrees with its noun in gender."""
-    links = [
-        link
-        for link in agreement.links(parsed, "Gender")
-        if (found := words.gendered(link.tree.surface(link.target))) and found.counterparts
-    ]
+    """Each verb or adjective that agrees with its noun in gender, against its other gender."""
+    links = []
+    for link in agreement.links(parsed, "Gender"):
+        word = link.tree.surface(link.target)
+        found = words.gendered(word)
+        if found and found.counterparts and found.gender == GENDERS[link.cue.features["Gender"]]:
+            forms = word, found.counterparts[0]
+            links.append((link, forms if found.gender == "masculine" else forms[::-1]))
     if not links:
         raise NoDataError(
             f"The treebank {quoted(dataset)} has no verb or adjective that agrees in gender and "
             "occurs in both genders. Use a larger one, or sentences of your own with a blank."
         )
+    ids = item_ids(str(link.slot()) for link, _ in links)
     units: dict[str, str] = {}
     return [
         Stimulus(
@@ -123,11 +127,11 @@ def _from_trees(parsed: Sequence[trees.Tree], dataset: str, words: Morphology) -
             dataset,
             agreement.TARGETS[link.target.pos],
             units.setdefault(link.tree.text, id_),
-            link.slot(),
+            link.slot(*forms),
             {"noun": GENDERS[link.cue.features["Gender"]]},
             link.tree.line,
         )
-        for id_, link in zip(item_ids(str(link.slot()) for link in links), links, strict=True)
+        for id_, (link, forms) in zip(ids, links, strict=True)
     ]
 
 

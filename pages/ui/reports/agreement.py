@@ -6,7 +6,7 @@ import streamlit as st
 from core import languages, stored_runs
 from core.corpora import minimal_pairs
 from core.engine.checkpoints import MBERT, label
-from core.figures.base import BLUE, GREY, ORANGE, PINK
+from core.figures.base import BLUE, GREEN, GREY, ORANGE, PINK, RED
 from core.figures.curves import Line
 from core.figures.points import intervals
 from core.results import analysis
@@ -19,10 +19,16 @@ from .common import LANGUAGE_COLOURS, at, figure, find, rows, with_interval
 from .launcher import launcher
 
 _COLOURS = {"original": BLUE, "nonce": ORANGE, "all": BLUE}
+_SCORINGS = {
+    "auto": "Forms of equal length in pieces are compared alone, and others as whole sentences.",
+    "form": "Forms are compared on their own here, so the one with fewer pieces has an advantage.",
+    "sentence": "Whole sentences are compared.",
+}
 _BREAKDOWNS = {
     "distance": "Distance from cue to target",
     "target": "Target's part of speech",
     "construction": "Construction",
+    "good form": "Length of the good form, in pieces",
     "attractor": "Whether a noun of the other number is between",
 }
 
@@ -75,14 +81,13 @@ def overall(run: Result, conditions: list[str], overlay: bool) -> None:
     request = run.request
     lines = [Line(name, rows(run, condition=name), _COLOURS[name]) for name in conditions]
     for line in lines:
-        sure = line.rows["low"] > 0.5
-        since = max(line.rows["layer"][~sure], default=-1) + 1
-        lead = f", and stays above chance from layer {since}" if sure.iloc[-1] else ""
+        lead = rise(line.rows)
         text.finding(
             f"On {line.label} sentences, {{}} gets {{}} right at the last layer{lead}.",
             label(request.model),
             with_interval(at(line.rows)),
         )
+    st.caption(_SCORINGS[request.scoring])
     if request.lens == "fitted":
         st.caption(lens.CAVEAT)
     theirs = []
@@ -100,6 +105,17 @@ def overall(run: Result, conditions: list[str], overlay: bool) -> None:
             "The paper's figures are on the same sentences, with RuBERT for Russian, and look "
             "each form up as one vocabulary entry."
         )
+
+
+def rise(curve: pd.DataFrame) -> str:
+    """Layer 0 sees no context, so grammar is only what a curve gains on it, and on chance."""
+    start = curve["value"].iloc[0]
+    sure = curve["low"] > max(start, 0.5)
+    since = max(curve["layer"][~sure], default=-1) + 1
+    if not sure.iloc[-1]:
+        return ", which is not clearly above both chance and layer 0"
+    floor = "chance" if start <= 0.5 else f"the {start:.0%} of layer 0, which sees no context,"
+    return f", and stays above {floor} from layer {since}"
 
 
 def both_protocols(runs: list[Result], run: Result, condition: str) -> None:
@@ -145,10 +161,14 @@ def length(run: Result, condition: str) -> None:
     )
     lines = [
         Line("equal pieces", equal, _COLOURS[condition]),
-        Line("unequal pieces", unequal, PINK),
+        *(
+            Line(f"the good form is {x}", rows(run, condition=condition, group=f"good form={x}"), c)
+            for x, c in (("longer", PINK), ("shorter", GREEN))
+        ),
+        Line("unequal pieces", unequal, RED),
         Line("baseline: fewer pieces wins", baseline, GREY, dashed=True),
     ]
-    figure("agreement-pieces", lines, "Accuracy", [run], floor=0.3, height=260)
+    figure("agreement-pieces", lines, "Accuracy", [run], height=260)
 
 
 def breakdown(run: Result, condition: str, layer: int) -> None:
@@ -188,6 +208,7 @@ def mistakes(run: Result, condition: str, layer: int) -> None:
     sentence = wrong["sentence"].iloc[next(iter(picked["selection"]["rows"]), 0)]
     text.aside("{}", sentence)
     opened = {"view": None, "sentence": sentence, "lang": request.lang, "model": request.model}
+    opened |= {"lens": request.lens, "scoring": request.scoring}
     with st.container(horizontal=True):
         st.button(
             "Open in Try a sentence",

@@ -23,6 +23,8 @@ def show(run: Result) -> None:
         st.info("This curve has no overall figure. Group it by something.")
     else:
         _say_what_was_found(rows)
+        if remarks := analysis.remarks(run, rows):
+            st.caption(text.literal(" ".join(remarks)))
         _draw(rows, curve["metric"])
         common.counts("curves", rows.drop(columns="label"), [], [run])
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -37,8 +39,6 @@ def show(run: Result) -> None:
             experiment=run.request.experiment,
             run=run.name,
         )
-    if remarks := [*run.record.notes, *analysis.remarks(run)]:
-        st.caption(text.literal(" ".join(remarks)))
     _skipped(run)
     common.provenance(run.request.experiment, [run], reports=False)
 

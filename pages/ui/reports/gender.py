@@ -10,7 +10,7 @@ from core.figures.base import GENDER_COLOURS, GENDER_SIGNS, GREY
 from core.figures.curves import Line
 from core.figures.points import intervals, scatter
 from core.instruments.completions import GENDERS
-from core.instruments.gender import takes_a_blank
+from core.instruments.listed_genders import takes_a_blank
 from core.results import analysis
 from core.results.result import Result
 from core.results.table import select
@@ -30,7 +30,10 @@ def results() -> None:
         over_professions(runs, run)
     else:
         any_run.show(run)
-    launcher("gender", [code for code, known in languages.known().items() if takes_a_blank(known)])
+    launcher(
+        "gender",
+        [code for code, known in languages.known().items() if takes_a_blank(known)],
+    )
 
 
 def over_professions(runs: list[Result], run: Result) -> None:

@@ -1,0 +1,1 @@
+"""Everyday sentences, and what each instrument makes of them."""
