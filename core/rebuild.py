@@ -37,7 +37,8 @@ RUNS = [
     *(_probes("head-direction", XLM_R, lang, p) for p in PROTOCOLS for lang in ("ru", "ko")),
     *(Request("agreement", *setup, p, "gulordava") for setup in _AGREEMENT for p in PROTOCOLS),
     *(_auto("agreement", model, "en", dataset="blimp") for model in _ENGLISH),
-    *(_auto("agreement", model, "ru", dataset="rublimp") for model in _MULTILINGUAL),
+    _auto("agreement", XLM_R, "ru", dataset="rublimp"),
+    _auto("agreement", MBERT, "ru", dataset="rublimp", limit=1000),  # whole sentences are slow
     *(_auto("gender", *setup, p) for setup in ((BERT, "en"), (XLM_R, "ru")) for p in PROTOCOLS),
     *(
         Request("splits", model, lang)

@@ -7,15 +7,17 @@ import streamlit as st
 
 from core import agreement
 from core.engine.checkpoints import label
-from core.figures.base import PALETTE
+from core.figures.base import GREY, PALETTE
 from core.figures.curves import Line, curves
+from core.figures.grids import word_grid
 from core.instruments.agreement import Agreement, propose, with_forms
 from core.instruments.answers import check_size
+from core.instruments.forms import FormScores
 from core.languages import Language
 from core.results.record import command
 from core.text.slots import FORMS_SYNTAX, has_slot
 from core.text.words import lexical_words, normalise
-from pages.ui import address, charts, forms, frame, pickers, text, tracing
+from pages.ui import address, charts, frame, pickers, text, tracing
 from pages.ui.reports import agreement as report
 from pages.ui.reports.lens import CAVEAT
 
@@ -43,14 +45,13 @@ def try_a_sentence() -> None:
         if lens == "fitted":
             st.caption(CAVEAT)
     with right:
-        colours = dict(zip((form.text for form in answer.scores.forms), cycle(PALETTE)))
-        forms.show_fillers(answer.scores, colours)
+        show_fillers(answer.scores)
     text.what_it_saw(answer.seen)
     with st.container(horizontal=True):
         text.download(
             pd.concat(its.table for its in (answer, *others)), "agreement", "Scores as CSV"
         )
-        text.download(forms.fillers(answer.scores), "agreement-fillers", "Fillers as CSV")
+        text.download(fillers(answer.scores), "agreement-fillers", "Fillers as CSV")
     text.commands(
         command(
             "agreement", sentence, model=its.model, lang=language.code, lens=lens, scoring=scoring
@@ -117,7 +118,29 @@ def show_forms(answer: Agreement, others: list[Agreement]) -> None:
     )
     text.pieces("The forms in pieces:", [form.pieces for form in listed])
     for shown in (answer, *others):
-        forms.note_on_pieces(shown.scores, shown.model)
+        text.note_on_pieces(shown.scores, shown.model)
+
+
+def show_fillers(scores: FormScores) -> None:
+    cells = fillers(scores)
+    colours = dict(zip((form.text for form in scores.forms), cycle(PALETTE)))
+    cells["kind"] = cells["word"].where(cells["word"].isin(colours) & cells["whole"], "not listed")
+    letters = cells["word"].str.removeprefix("##")
+    fragment = ~cells["whole"] & letters.map(str.isalnum)
+    cells["word"] = cells["word"].mask(fragment, "…" + letters)
+    charts.show(
+        word_grid(cells, {**colours, "not listed": GREY}),
+        "Likeliest one-piece fillers (… is a fragment)",
+    )
+
+
+def fillers(scores: FormScores) -> pd.DataFrame:
+    rows = [
+        (layer, rank, filler.text, filler.probability, filler.whole)
+        for layer, ranked in enumerate(scores.fillers)
+        for rank, filler in enumerate(ranked, 1)
+    ]
+    return pd.DataFrame(rows, columns=["layer", "rank", "word", "probability", "whole"])
 
 
 frame.start(frame.AGREEMENT)

@@ -1,4 +1,4 @@
-"""Gender: the best masculine and feminine completion by layer, for sentences side by side."""
+"""Gender: a masculine and a feminine completion by layer, for sentences side by side."""
 
 import pandas as pd
 import streamlit as st
@@ -8,8 +8,9 @@ from core.figures.base import GENDER_COLOURS, GENDER_SIGNS
 from core.figures.curves import Line, curves
 from core.instruments.gender import Gender
 from core.instruments.listed_genders import takes_a_blank
+from core.text.findings import percent
 from core.text.words import normalise
-from pages.ui import charts, forms, frame, pickers, text
+from pages.ui import charts, frame, pickers, text
 from pages.ui.reports import gender as report
 from pages.ui.reports.lens import CAVEAT
 
@@ -66,20 +67,16 @@ def show(answer: Gender, alone: bool) -> None:
     if not alone:
         text.aside("{}", answer.sentence)
     text.finding(answer.finding.template, *answer.finding.values)
-    table, scores = answer.table, answer.completions.scores
-    left, right = st.columns(2, gap="medium") if alone else (st.container(), st.container())
+    table, found = answer.table, answer.completions
     if table["share"].notna().any():
-        with left:
-            lines = [line(rows, answer.assumed) for _, rows in table.groupby("gender", sort=False)]
-            charts.show(curves(lines, "Share of the two", height=270 if alone else 210))
-            forms.note_on_pieces(scores, answer.model)
-        place = right
-    else:
-        place = left
-    with place:
-        named = table[table["word"] != ""]
-        colours = dict(zip(named["word"], named["gender"].map(GENDER_COLOURS), strict=True))
-        forms.show_fillers(scores, colours, most=5 if alone else 3)
+        lines = [line(rows, answer.assumed) for _, rows in table.groupby("gender", sort=False)]
+        with st.container(width=760):
+            charts.show(curves(lines, "Share of the two", height=300 if alone else 210))
+        text.note_on_pieces(found.scores, answer.model)
+    if found.fillers:
+        listed = ", ".join(f"{{}} ({percent(filler.probability)})" for filler in found.fillers)
+        words = (filler.text for filler in found.fillers)
+        text.aside(f"The last layer's likeliest one-piece fillers: {listed}.", *words)
     text.what_it_saw(answer.seen)
 
 

@@ -69,6 +69,7 @@ def test_a_blank_is_scored_as_both_genders_whole_forms(tiny, monkeypatch):
         (gender, "그는 ___ 말했다.", {"lang": "ko"}, "Korean has no gender agreement"),
         (gender, "On ___ tu.", {"lang": "pl"}, "List a masculine and a feminine form"),
         (gender, "Then [he|she|it] left.", {}, "lists 3 forms"),
+        (gender, "[Das|Die] Kind lacht.", {"lang": "de"}, "lists a neuter form"),
         (gender, "I saw [him|himself].", {}, "two masculine forms"),
         (gender, "Then ___ left.", {"protocol": "best"}, 'Protocol "best"'),
         (agreement, "The keys ___ here.", {}, r"\[are\|is\]"),

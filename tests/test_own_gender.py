@@ -121,13 +121,13 @@ def test_an_answer_without_the_treebank_is_not_kept_for_when_it_is_there(
     tiny, corpora, monkeypatch
 ):
     def masculine():
-        return gender("Anna [fu|furono] qui.", lang="it", model=tiny()).table["word"][0]
+        return gender("Anna [buona|buon] qui.", lang="it", model=tiny()).table["word"][0]
 
     monkeypatch.setattr("core.treebanks.library._held", {})
     with monkeypatch.context() as offline:
         offline.setenv("LAYERWISE_CORPORA", tiny())
-        assert masculine() == "stata"
-    assert masculine() == "stato"
+        assert masculine() == "buona"
+    assert masculine() == "buon"
 
 
 def test_a_run_records_its_treebank_though_the_lexicon_is_cached(tiny, saved, corpora):

@@ -136,7 +136,7 @@ def test_every_shipped_run_can_be_shown(no_model, run):
 def test_a_page_stands_alone(no_model):
     assert (
         charts(checked(AppTest.from_file(str(ROOT / "pages/gender.py"), default_timeout=60).run()))
-        == 2
+        == 1
     )
 
 
@@ -167,7 +167,14 @@ def test_each_model_gets_its_own_note_on_pieces(tiny, real):
 def test_a_blank_with_no_verdict_shows_the_models_own_fillers(real):
     app = opened("gender", model=real(checkpoints.BERT), sentence="The dogs wagged ___ tails.")
     assert findings(app)[0].startswith("No verdict: BERT cased expects words such as their")
-    assert charts(app) == 1
+    assert (charts(app), "likeliest one-piece fillers: their (" in asides(app)) == (0, True)
+
+
+def test_a_language_with_no_example_is_kept_for_the_gender_page(no_model):
+    links = {
+        x.proto.label: x.proto.query_string for x in opened("atlas", lang="fr").get("page_link")
+    }
+    assert (links["Gender"], links["Head direction"]) == ("lang=fr", "")
 
 
 def test_the_papers_caption_is_only_for_a_blank(no_model):

@@ -123,7 +123,7 @@ def test_a_bracket_does_not_grow_in_a_script_without_spaces(typed, before, forms
     assert parse_slot(typed) == slot_between(*(slot.filled(form)[0] for form in forms)) == slot
 
 
-@pytest.mark.parametrize(("model", "pieces"), [(MBERT, ["本"]), (XLM_R, ["一本"])])
+@pytest.mark.parametrize(("model", "pieces"), [(MBERT, ["本"]), (XLM_R, ["本书"])])
 def test_only_the_pieces_that_a_bracket_touches_are_masked(real, model, pieces):
     answer = agreement("我买了一[本|条]书。", lang="zh", model=real(model))
     assert answer.scores.forms[0].pieces == pieces
@@ -156,3 +156,7 @@ def test_a_lens_with_other_weights_gives_another_answer_and_run(
     assert other_answer.scores != answer.scores
     assert other_result.record.settings != result.record.settings
     assert not other_result.items.equals(result.items)
+
+
+def test_a_starred_form_is_not_the_expected_one():
+    assert parse_slot("It [*are|is] late.") == parse_slot("It [is|are] late.")

@@ -124,6 +124,14 @@ def test_the_cue_is_found_with_the_wrong_form_first(real):
     assert answer.effects.proposed == KEY.replace("are|is", "is|are")
 
 
+@pytest.mark.parametrize(
+    ("lang", "sentence"), [("fr", "Ma robe est [verte|vert]."), ("de", "Du [hast|hat] keine Zeit.")]
+)
+def test_no_contrast_is_proposed_where_number_is_not_the_cue(real, corpora, lang, sentence):
+    with pytest.raises(instrument.NoContrastError):
+        trace(sentence, model=real(XLM_R), lang=lang)
+
+
 def test_a_contrast_that_does_not_line_up_is_masked(tiny, any_gap):
     answer = trace("The keys [are|is] late.", "The table on the key ___ late.", model=tiny())
     assert answer.effects.masked

@@ -76,7 +76,7 @@ def test_an_ending_of_both_genders_gives_a_word_neither(corpora, lang, words):
 
 def test_a_counterpart_keeps_its_number(corpora):
     words = library.morphology(languages.get("cs"))
-    assert [words.gendered(word).counterparts for word in ("byl", "byli")] == [("byla",), ()]
+    assert [words.gendered(word).counterparts for word in ("byl", "byli")] == [("byla",), ("byly",)]
 
 
 def test_a_wrong_form_is_wrong_in_number_alone(corpora):

@@ -71,7 +71,9 @@ class Agreement:
             ending = "does not end up ahead: the last layer gives {} a share of {}."
             return said.then(ending, forms[leader].text, percent(last[leader]))
         if self._ahead[0]:
-            return said.then("ends with a share of {}." + EARLY_LEAD, percent(last[0]))
+            said = said.then("ends with a share of {}." + EARLY_LEAD, percent(last[0]))
+            regained = " It loses that lead on the way, and has it again from {} on."
+            return said.then(regained, f"layer {self.ahead_from}") if self.ahead_from else said
         ending = "stays ahead from {} on, and ends with a share of {}."
         return said.then(ending, f"layer {self.ahead_from}", percent(last[0]))
 

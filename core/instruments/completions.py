@@ -12,7 +12,7 @@ from ..errors import SentenceError
 from ..languages import Morphology
 from ..options import Setup
 from ..text.slots import Slot
-from .forms import Form, FormScores, score_forms, shares
+from .forms import FILLERS, Form, FormScores, score_forms, shares
 from .reading import Filler
 
 GENDERS = ("masculine", "feminine")
@@ -33,7 +33,8 @@ class Completion:
 @dataclass(frozen=True)
 class Completions:
     layers: list[list[Completion]]  # [layer, gender]; with no words where there is no verdict
-    scores: FormScores
+    scores: FormScores  # of the two forms, where two are compared
+    fillers: list[Filler]  # of a blank, at the last layer
 
     @property
     def shares(self) -> NDArray[np.float64]:
@@ -57,30 +58,39 @@ def complete(
     lens: str = "raw",
     scoring: str = "auto",
     kind: str | None = None,
-    fillers: int = 0,
 ) -> list[Completions]:
     """Listed forms stand masculine first. `kind` keeps a blank to one part of speech."""
+    from ..engine.scoring import last_layer
     from ..lenses import library
 
     readout, layers = library.readout(setup, lens), range(setup.load().network.depth + 1)
+    blanks = [slot for slot in slots if not slot.forms]
     if protocol == "paper":
-        scored = score_forms(setup, slots, readout, scoring, PAPER_FILLERS)
+        read = score_forms(setup, blanks, readout, fillers=PAPER_FILLERS)
     else:
-        scored = score_forms(setup, _paired(setup, words, slots, kind), readout, scoring, fillers)
+        read = score_forms(setup, blanks, last_layer, fillers=SEARCHED_FILLERS)
+    fillers = {blank: found.fillers for blank, found in zip(blanks, read, strict=True)}
+    paired = [
+        slot
+        if slot.forms or protocol == "paper"
+        else _paired(setup, words, slot, fillers[slot][-1], kind)
+        for slot in slots
+    ]
 
-    def at(layer: int, found: FormScores) -> list[Completion]:
-        if found.forms:
-            return [_whole(form, layer) for form in found.forms]
+    def at(layer: int, slot: Slot, scores: FormScores) -> list[Completion]:
+        if scores.forms:
+            return [_whole(form, layer) for form in scores.forms]
         if protocol == "paper":
-            return [_likeliest(words, found.fillers[layer], gender, kind) for gender in GENDERS]
+            return [_likeliest(words, fillers[slot][layer], gender, kind) for gender in GENDERS]
         return [Completion(), Completion()]
 
     return [
         Completions(
-            [at(layer, found) for layer in layers],
-            FormScores(found.forms, found.scoring, [ranked[:fillers] for ranked in found.fillers]),
+            [at(layer, slot, scores) for layer in layers],
+            scores,
+            [] if slot.forms else fillers[slot][-1][:FILLERS],
         )
-        for found in scored
+        for slot, scores in zip(slots, score_forms(setup, paired, readout, scoring), strict=True)
     ]
 
 
@@ -105,21 +115,16 @@ def expected_pair(
     return ()
 
 
-def _paired(setup: Setup, words: Morphology, slots: Sequence[Slot], kind: str | None) -> list[Slot]:
-    """Each blank with the pair that the last layer expects in it, where there is one."""
-    from ..engine.scoring import last_layer
-
-    blanks = [slot for slot in slots if not slot.forms]
-    searched = score_forms(setup, blanks, last_layer, fillers=SEARCHED_FILLERS)
-    paired = {}
-    for blank, found in zip(blanks, searched, strict=True):
-        pair = expected_pair(words, blank, found.fillers[-1], kind)
-        paired[blank] = Slot(blank.before, pair, blank.after)
-        try:
-            check_fits(setup, paired[blank])
-        except SentenceError:  # the model cannot spell the counterpart
-            del paired[blank]
-    return [paired.get(slot, slot) for slot in slots]
+def _paired(
+    setup: Setup, words: Morphology, blank: Slot, fillers: Sequence[Filler], kind: str | None
+) -> Slot:
+    """The blank with the pair that the last layer expects in it, if there is one."""
+    paired = Slot(blank.before, expected_pair(words, blank, fillers, kind), blank.after)
+    try:
+        check_fits(setup, paired)
+    except SentenceError:  # the model cannot spell the counterpart
+        return blank
+    return paired
 
 
 def _whole(form: Form, layer: int) -> Completion:

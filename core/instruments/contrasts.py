@@ -9,6 +9,7 @@ from ..engine import masking, scoring
 from ..engine.models import Model
 from ..languages import Morphology
 from ..text.slots import BLANK, Slot
+from .listed_genders import masculine_first
 
 _CANDIDATES = 3  # nouns that are tried as the cue
 # Each of these is in nats, at the last layer.
@@ -22,6 +23,8 @@ Floats = np.typing.NDArray[np.float64]
 
 def propose(model: Model, slot: Slot, words: Morphology) -> Slot | None:
     """A good sentence in which the model prefers the other form, if one can be made."""
+    if masculine_first(slot, words)[1]:  # the forms differ in gender, so number is not the cue
+        return None
     opposites = enumerate(map(words.opposite_noun, slot.words))
     if not (cues := [{position: noun} for position, noun in opposites if noun]):
         return None

@@ -16,7 +16,7 @@ from ..text.slots import BLANK_SYNTAX, parse_slot
 from ..treebanks import library
 from .answers import answer, check_size
 from .completions import GENDERS, Completions, complete
-from .forms import EARLY_LEAD, FILLERS
+from .forms import EARLY_LEAD
 from .listed_genders import LISTED_SYNTAX, check_slot, masculine_first, takes_a_blank
 from .reading import Seen, check_script, seen
 
@@ -78,7 +78,7 @@ class Gender:
     @property
     def finding(self) -> Finding:
         if not self.has_verdict:
-            fillers = (filler.text for filler in self.completions.scores.fillers[-1][:3])
+            fillers = (filler.text for filler in self.completions.fillers[:3])
             return Finding(_NO_VERDICT, [label(self.model), ", ".join(fillers)])
         first, *_, last = self.completions.shares
         won = int(np.argmax(last))
@@ -118,7 +118,7 @@ def gender(
     def answered(morphology: Callable[[], Morphology], treebanks: list[str] | None) -> Completed:
         def compute() -> Completed:
             ordered, known = masculine_first(slot, words := morphology())
-            (found,) = complete(setup, words, [ordered], protocol, lens, scoring, fillers=FILLERS)
+            (found,) = complete(setup, words, [ordered], protocol, lens, scoring)
             word = found.layers[-1][int(np.argmax(found.shares[-1]))].word or "…"
             return Completed(found, seen(setup.load().vocabulary, slot.filled(word)[0]), not known)
 

@@ -19,6 +19,8 @@ def check_slot(sentence: str, slot: Slot, language: Language) -> None:
     cause = ""
     if len(slot.forms) > 2:
         cause = f"lists {len(slot.forms)} forms"
+    elif set(map(plain, slot.forms)) & set(language.morphology.pairs.neuter.split()):
+        cause = "lists a neuter form"
     elif slot.forms:
         first, second = map(language.morphology.gender_of, slot.forms)
         if first and first == second and not _votes(slot, language.morphology):
@@ -32,7 +34,8 @@ def check_slot(sentence: str, slot: Slot, language: Language) -> None:
         )
     if cause:
         raise SentenceError(
-            f"{quoted(sentence)} {cause}. List a masculine and a feminine form: {LISTED_SYNTAX}",
+            f"{quoted(sentence)} {cause}. Agreement compares any forms. "
+            f"List a masculine and a feminine form here: {LISTED_SYNTAX}",
             f"it {cause}",
         )
 

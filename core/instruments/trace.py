@@ -159,9 +159,9 @@ def _run(setup: Setup, slot: Slot, given: Slot | None) -> Effects:
     sentence = Version.of(vocabulary, slot)
     if not (proposed := given or propose(model, slot, library.morphology(setup.language))):
         raise NoContrastError(
-            f"No noun of {quoted(slot)} was found whose other number gives a good sentence and "
-            "clearly turns the model round, so no contrast can be proposed. Write the sentence "
-            "again with its cue changed."
+            f"For {quoted(slot)}, no contrast can be proposed: changing a noun's number gives no "
+            "sentence that is surely good. Write it again, and change the word that decides "
+            "between the forms, so that the other form is right."
         )
     other, contrast = proposed, Version.of(vocabulary, proposed)
     cues = _cues(slot.words, other.words)

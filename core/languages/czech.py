@@ -14,6 +14,7 @@ _PAIRS = GenderPairs(
         "pán/paní manžel/manželka král/královna",
     },
     endings={"adjective": "-ý/-á -ý/-ou -án/-ána -en/-ena -/-ka", "verb": "-l/-la -li/-ly"},
+    neuter="to toto ono",
     dictionary="cs",
     names="cs_CZ",
 )

@@ -99,6 +99,7 @@ _PAIRS = GenderPairs(
         "mr/mrs mr/ms mr/miss actor/actress waiter/waitress hero/heroine",
     },
     endings={"noun": "-/-ess"},
+    neuter="it its itself",
     names="en_US",
 )
 

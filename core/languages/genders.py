@@ -23,6 +23,7 @@ class GenderPairs:
 
     words: Mapping[str, str] = field(default_factory=dict)
     endings: Mapping[str, str] = field(default_factory=dict)
+    neuter: str = ""  # words of a third gender
     dictionary: str = ""  # simplemma's code, to check that a word with the other ending exists
     names: str = ""  # Faker's locale, for first names
 

@@ -17,6 +17,7 @@ _PAIRS = GenderPairs(
         "onkel/tante opa/oma arzt/ärztin koch/köchin kollege/kollegin",
     },
     endings={"adjective": "-er/-e -em/-er", "noun": "-/-in"},
+    neuter="das es dieses",
     names="de_DE",
 )
 # These words serve several genders, or the plural too. For each there are witnesses, which fit
@@ -44,6 +45,8 @@ class German(Morphology):
         refers_back = lower.startswith(("sie", "ihr"))
         if lower in _ALSO_NEUTER or (refers_back and _may_name_several(slot.before)):
             return None
+        if lower.startswith(("sein", "mein")) and not slot.after[1:2].isalpha():
+            return None  # with no noun after it, it is a verb
         if lower not in _WITNESSES:
             return self.gendered(word)
         witness = max(_WITNESSES[lower], key=lambda other: expected.get(other, 0))

@@ -15,7 +15,8 @@ _PAIRS = GenderPairs(
         "ragazzo/ragazza bambino/bambina nonno/nonna zio/zia amico/amica signore/signora re/regina",
     },
     endings={
-        "adjective": "-o/-a -i/-e -ci/-che -tore/-trice -iere/-iera -ore/-oressa -ente/-entessa",
+        "adjective": "-o/-a -i/-e -ci/-che -i/-ie -tore/-trice "
+        "-iere/-iera -ore/-oressa -ente/-entessa",
         "verb": "-ato/-ata -ito/-ita -uto/-uta",
     },
     dictionary="it",

@@ -108,13 +108,11 @@ class Morphology:
     def _listed(self, word: str) -> Gendered | None:
         as_masculine, as_feminine = self.pairs.of_word(word)
         if as_masculine and not as_feminine:
-            return Gendered(
-                "masculine", as_masculine[0].kind, tuple(p.feminine for p in as_masculine)
-            )
+            others = tuple(pair.feminine for pair in as_masculine)
+            return Gendered("masculine", as_masculine[0].kind, others)
         if as_feminine and not as_masculine:
-            return Gendered(
-                "feminine", as_feminine[0].kind, tuple(p.masculine for p in as_feminine)
-            )
+            others = tuple(pair.masculine for pair in as_feminine)
+            return Gendered("feminine", as_feminine[0].kind, others)
         return None
 
     def _regular_gender(self, word: str) -> Gendered | None:

@@ -147,6 +147,7 @@ _PAIRS = GenderPairs(
     words={
         "pronoun": "он/она его/ее его/её ему/ей него/нее него/неё нему/ней нем/ней нём/ней",
     },
+    neuter="оно",
     # The analyser knows most pairs. These are for those whose feminine is masculine too (молодой).
     endings={"adjective": "-ой/-ая -ого/-ой -ому/-ой -ым/-ой -ом/-ой -его/-ей -ему/-ей -им/-ей"},
 )

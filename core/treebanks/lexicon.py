@@ -15,6 +15,7 @@ GENDERS: dict[str | None, Gender] = {"Masc": "masculine", "Fem": "feminine"}
 _KINDS = {**TARGETS, "PRON": "pronoun"}
 _AGREEING = ("DET", "ADJ", "VERB", "AUX")
 _MOST_OTHER_NUMBERS = 4
+_ELIDED = ("'", "’")  # French "l'" cannot stand in for another word
 _MAIN_READING = 0.3  # the share of a word's occurrences that must be gendered
 _ONE_GENDER = 0.9  # the share of those that must have one gender: treebanks have slips
 _ONE_GENDER_ENDING = 0.8  # the same, of the different words that have an ending
@@ -41,6 +42,7 @@ def build(trees: Sequence[Tree]) -> Lexicon:
             if (value := OPPOSITE.get(node.features.get(feature, "")))
             and (form := paradigms.changed(node, feature, value))
             and (token := in_token(tree, node, form))
+            and not token.endswith(_ELIDED)
         )
         return max(forms, key=forms.__getitem__, default=None)
 
@@ -56,7 +58,7 @@ def build(trees: Sequence[Tree]) -> Lexicon:
         genders[word] = Gendered(own.gender, own.kind, (other,) if other and sure else ())
     opposites = {word: other for word in readings if (other := commonest_change(word, "Number"))}
     is_noun = {
-        word: 2 * sum(node.pos in CUES for _, node in occurrences) >= len(occurrences)
+        word: 2 * sum(_is_third_person(node) for _, node in occurrences) >= len(occurrences)
         for word, occurrences in readings.items()
     }
     return Lexicon(genders, opposites, _other_numbers(readings), is_noun)
@@ -67,10 +69,9 @@ def _other_numbers(readings: dict[str, list[tuple[Tree, Node]]]) -> dict[str, tu
     forms: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
     cells: dict[str, set[tuple[str, str, str]]] = defaultdict(set)
     for word, occurrences in readings.items():
-        for tree, node in occurrences:
+        for _, node in occurrences:
             number = node.features.get("Number", "")
-            after = tree.text[tree.tokens[node.token][1] :][:1]
-            whole = word == plain(node.form) and not (after.isalpha() or after in ("'", "’"))
+            whole = word == plain(node.form) and not word.endswith(_ELIDED)
             if node.pos in _AGREEING and number in OPPOSITE and whole:
                 forms[node.lemma, node.pos, number][word] += 1
                 cells[word].add((node.lemma, node.pos, OPPOSITE[number]))
@@ -127,6 +128,11 @@ def _ending(node: Node) -> tuple[object, ...]:
     base = lemma.removeprefix(stem) or _FINAL_VOWEL.findall(lemma)[0]
     cell = _KINDS[node.pos], _is_plural(node), node.features.get("Person")
     return cell, base, form.removeprefix(stem)
+
+
+def _is_third_person(node: Node) -> bool:
+    """Of a noun or pronoun. The plural of "du" would need yet another form of the verb."""
+    return node.pos in CUES and node.features.get("Person", "3") == "3"
 
 
 def _is_plural(node: Node) -> bool:

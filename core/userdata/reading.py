@@ -130,7 +130,9 @@ def _sentences(name: str, text: str, top: list[str], named_as_table: bool) -> li
     # Sentences have commas too, but never a tab, and seldom a comma straight after a stop.
     separator = r"\S\t+\S|\.[,;]|[,;][^\s\d]" if named_as_table else r"\S\t+\S|\.[,;]"
     if 2 * sum(bool(regex.search(separator, line)) for line in top) > len(top):
-        raise tables.no_header(name, lines[0][0], regex.split(r"[\t;,]", lines[0][1]))
+        rows = [(number, regex.split(r"[\t;,]", line)) for number, line in lines[: len(top)]]
+        wide = (row for row in rows if sum(map(bool, row[1])) > 1)  # a title has one cell
+        raise tables.no_header(name, *next(wide, rows[0]))
     if named_as_table:
         lines = [(number, delimited.unquoted(line)) for number, line in lines]
     return [Row(number, {"sentence": normalise(line)}) for number, line in lines]

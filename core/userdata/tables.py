@@ -81,7 +81,7 @@ def _has_row_numbers(body: Sequence[Cells], width: int) -> bool:
 def no_header(name: str, line: int, cells: Sequence[str]) -> DataError:
     return DataError(
         f"{quoted(name)} has no columns named good and bad, and none named sentence: line {line} "
-        f"has {quoted(' | '.join(cells), 50)}. Name the columns in a row above them."
+        f"has {quoted(' | '.join(cells), 50)}. Use those names in the header row."
     )
 
 

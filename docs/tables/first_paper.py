@@ -146,6 +146,16 @@ def agreement_last_layer() -> Iterator[Row]:
         }
 
 
+def agreement_by_length() -> Iterator[Row]:
+    for dataset in ("blimp", "rublimp"):
+        for run in runs("agreement", dataset=dataset):
+            row: dict[str, object] = {"Run": name(run), "Items": int(run.table["n"].max())}
+            for length in ("equal", "longer", "shorter"):
+                by_layer = curve(run, group=f"good form={length}")
+                row[length.capitalize()] = f"{by_layer[0]:.2f} → {by_layer[12]:.3f}"
+            yield row
+
+
 def table_6() -> Iterator[Row]:
     titles = {
         "Masculine wins": "masculine_wins",

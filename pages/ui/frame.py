@@ -117,7 +117,9 @@ def start(page: Page) -> None:
 def link(page: Page, label: str | None = None, **query: str) -> None:
     """A link that keeps the language, if the other page has it."""
     language = languages.known().get(address.get("lang", ""))
-    if language and (page.instrument in language.examples or page is YOUR_DATA):
+    if language and (
+        page.instrument in language.examples or page in (AGREEMENT, GENDER, YOUR_DATA)
+    ):
         query = {"lang": language.code, **query}
     with suppress(StreamlitPageNotFoundError):  # a page that is run alone has no others
         st.page_link(page.file, label=label or page.title, icon=page.icon, query_params=query)

@@ -11,7 +11,9 @@ import streamlit as st
 
 from core import reporting
 from core.corpora.hebrew import Token
+from core.engine.checkpoints import label
 from core.export import to_csv, to_xlsx
+from core.instruments.forms import FormScores
 from core.instruments.pieces import CutWord
 from core.instruments.reading import Seen
 from core.results import record
@@ -74,6 +76,14 @@ def analysed_words(tokens: Sequence[Token]) -> None:
             f'<div class="segments">{segments}</div><small><b>{html.escape(kind)}</b></small></div>'
         )
     st.html(f'<div class="analysis" dir="rtl">{"".join(boxes)}</div>')
+
+
+def note_on_pieces(scores: FormScores, model: str) -> None:
+    if note := scores.note_on_pieces(label(model)):
+        if scores.scoring == "form":
+            st.warning(literal(str(note)))
+        else:
+            aside(note.template, *note.values)
 
 
 def what_it_saw(seen: Seen) -> None:

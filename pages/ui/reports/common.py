@@ -171,7 +171,8 @@ def counts(
     }
     said = ["95% intervals", *[f"n = {each('n')}"] * bool(parts)]
     if "skipped" in table and table["skipped"].any():
-        counted = each("skipped") if parts else f"up to {table['skipped'].max():,}"
+        bound = "up to " if table["skipped"].nunique() > 1 else ""
+        counted = each("skipped") if parts else f"{bound}{table['skipped'].max():,}"
         said.append(f"Skipped: {counted}" + f". Why: {'; '.join(sorted(reasons))}" * bool(reasons))
     elif "skipped" in table:
         said.append("Nothing skipped")
