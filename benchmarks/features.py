@@ -42,6 +42,16 @@ _TYPED = {
     "pieces": ("pieces", "he", "המכתבים מבן הדוד הגדול שלי בקנדה לא נפתחו שוב מעולם"),
     "analyse": ("tasks", "he", "המכתבים מבן הדוד הגדול שלי בקנדה לא נפתחו שוב מעולם"),
 }
+_UNEQUAL = {
+    "en": (
+        "Our old cat [purrs|purr] loudly.",
+        "Our old cat from the farm near the river [purrs|purr] every night.",
+    ),
+    "ru": (
+        "Моя тётя [купила|купил] новый стол.",
+        "Моя тётя из этого города вчера вечером [купила|купил] нам новый большой стол.",
+    ),
+}
 
 
 def measure(scale: float) -> Iterator[Row]:
@@ -98,6 +108,12 @@ def _typed(browser: Client) -> Iterator[Row]:
             Page=[partial(visit, text) for text in texts[1]],
             API=[partial(ask, text) for text in texts[2]],
             Command=[_command(name, text, **options) for text in texts[3]],
+        )
+    for lang, typed in _UNEQUAL.items():
+        yield _row(
+            f"`agreement`, whole sentences ({lang})",
+            " / ".join(str(len(sentence.split())) for sentence in typed) + " words",
+            API=[partial(core.agreement, sentence, lang=lang) for sentence in typed],
         )
     yield _row(
         "A sentence asked before",

@@ -80,3 +80,10 @@ def saved(tmp_path):
         return tmp_path / name
 
     return save
+
+
+@pytest.fixture
+def any_filler(monkeypatch):
+    """Random weights expect no word in particular, so a gender blank would get no verdict."""
+    monkeypatch.setattr("core.instruments.completions.LEAST_EXPECTED", 0)
+    monkeypatch.setattr("core.instruments.completions.SEARCHED_FILLERS", 1000)

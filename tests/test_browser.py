@@ -1,5 +1,6 @@
 """The app as a teacher meets it: a fresh server, and Chromium."""
 
+import re
 import tomllib
 from pathlib import Path
 from urllib.parse import parse_qs, urlencode, urlparse
@@ -117,11 +118,11 @@ def test_typing_a_sentence_and_sharing_the_link(visit, real):
     sentence = "The dogs near the old gate [bark|barks] at night."
     page.get_by_role("textbox", name="Sentence").fill(sentence)
     page.keyboard.press("Enter")
-    expect(page.locator(".finding")).to_contain_text("bark stays ahead")
+    expect(page.locator(".finding")).to_contain_text(re.compile("bark (stays ahead|ends with)"))
     expect(page.locator(CHART)).to_have_count(2)
     assert parse_qs(urlparse(page.url).query)["sentence"] == [sentence]
     page.reload()
-    expect(page.locator(".finding")).to_contain_text("bark stays ahead")
+    expect(page.locator(".finding")).to_contain_text(re.compile("bark (stays ahead|ends with)"))
 
 
 def test_clicking_the_heatmap_swaps_a_pair(visit):

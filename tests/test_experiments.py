@@ -63,7 +63,7 @@ def test_goldberg_2019(real):
     ],
 )
 def test_every_experiment_gives_the_one_table(
-    tiny, home, monkeypatch, experiment, options, conditions
+    tiny, home, any_filler, monkeypatch, experiment, options, conditions
 ):
     for module in ("word_order", "head_direction"):
         monkeypatch.setattr(f"core.experiments.{module}.PAPER_EXAMPLES", 500)
@@ -187,7 +187,7 @@ def test_a_newer_or_broken_run_is_passed_over_with_a_warning(tiny, home):
         ("agreement", {"dataset": "rublimp"}, "Use gulordava or blimp or ud"),
         ("agreement", {"limit": 0}, "1 or more"),
         ("gender", {"lang": "ko"}, "no sentences in Korean"),
-        ("gender", {"scoring": "sentence"}, "an option of agreement"),
+        ("splits", {"scoring": "sentence"}, "an option of agreement and gender"),
         ("head-direction", {"lang": "en"}, "ru or ko"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -63,7 +64,7 @@ def test_an_install_opens_the_app_and_scores_a_sentence(
         typed = page.open(
             "agreement", sentence="The dogs [bark|barks].", model=real(BERT), lens="fitted"
         )
-        assert "bark stays ahead" in typed.findings[0]
+        assert re.search("bark (stays ahead|ends with)", typed.findings[0])
     (tmp_path / "mine.txt").write_text("The cats [sleep|sleeps].")
     rows = json.loads(
         call(layerwise, "run", "agreement", "--data", "mine.txt", "--items", "--format", "json")

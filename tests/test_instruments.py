@@ -51,9 +51,7 @@ def test_another_model_trains_its_probe_once(tiny, home, corpora, monkeypatch):
     assert labels[1] == set()
 
 
-def test_a_blank_is_scored_as_both_genders_whole_forms(tiny, monkeypatch):
-    monkeypatch.setattr("core.instruments.completions.LEAST_EXPECTED", 0)  # the weights are random
-    monkeypatch.setattr("core.instruments.completions.SEARCHED_FILLERS", 1000)
+def test_a_blank_is_scored_as_both_genders_whole_forms(tiny, home, any_filler):
     blank = gender("The key said that ___ was late.", model=tiny()).table
     listed = agreement("The key said that [he|she] was late.", model=tiny()).table
     assert blank["word"].tolist() == listed["form"].tolist()

@@ -260,7 +260,7 @@ def press(app, label):
 
 
 @pytest.mark.parametrize("experiment", EXPERIMENTS)
-def test_the_page_runs_another_model(corpora, tiny, home, monkeypatch, experiment):
+def test_the_page_runs_another_model(corpora, tiny, home, any_filler, monkeypatch, experiment):
     monkeypatch.setattr(jobs, "_jobs", [])
     monkeypatch.setitem(checkpoints.LABELS, tiny(), "Tiny")
     app = opened(page_of(experiment), view="results")
@@ -270,7 +270,7 @@ def test_the_page_runs_another_model(corpora, tiny, home, monkeypatch, experimen
     assert jobs.own()[-1].request.model == tiny()
     job = finished()
     assert job.error == ""
-    checked(checked(app.run()).button(key="show-0").click().run())
+    press(checked(app.run()), "Show the result")
     assert address(app)["run"] == job.result.folder.name
     assert any("Tiny" in finding for finding in findings(app))
 
@@ -285,7 +285,7 @@ def test_a_run_can_be_stopped_and_a_failure_is_shown(monkeypatch):
     monkeypatch.setattr("core.experiments.carry_out", endless)
     app = opened("gender", view="results")
     press(app, "Run")
-    app.button(key="stop-0").click().run()
+    press(app, "Stop")
     assert finished().result is None
     assert "is stopped" in checked(app.run()).info[-1].value
     app.selectbox(key="run-protocol").set_value("paper").run()

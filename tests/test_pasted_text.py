@@ -1,6 +1,7 @@
 """Inputs that broke other tools give the same right answer by page, by command and by API."""
 
 import json
+import re
 import unicodedata
 
 import pytest
@@ -20,6 +21,7 @@ from core.text.swaps import swappable_pairs
 from core.text.words import lexical_words, normalise
 
 ROBERTA = "FacebookAI/roberta-base"
+AHEAD = "(stays ahead|ends with a share)"  # the second, where layer 0 already leads
 
 
 def by_command(capsys, name, sentence, model, lang):
@@ -41,7 +43,7 @@ def nfd(text):
             "ru",
             "Дети [ читают | читает ] книгу.",
             "Дети [читают|читает] книгу.",
-            "читают stays ahead",
+            f"читают {AHEAD}",
         ),
         (
             "gender",
@@ -65,7 +67,7 @@ def nfd(text):
             "en",
             "The\u00a0[nurses|nurse] were\u200b here.",
             "The [nurses|nurse] were here.",
-            "nurses stays ahead",
+            f"nurses {AHEAD}",
         ),
         (
             "agreement",
@@ -73,7 +75,7 @@ def nfd(text):
             "ko",
             nfd("선생님께서 책을 [주셨다|주었다]."),
             "선생님께서 책을 [주셨다|주었다].",
-            "주셨다 stays ahead",
+            f"주셨다 {AHEAD}",
         ),
         (
             "agreement",
@@ -81,7 +83,7 @@ def nfd(text):
             "ru",
             nfd("Это [мой|мои] дом."),
             "Это [мой|мои] дом.",
-            "мой stays ahead",
+            f"мой {AHEAD}",
         ),
         (
             "agreement",
@@ -89,7 +91,7 @@ def nfd(text):
             "en",
             "“Wait” — the keys [are|is] Tom’s.",
             '"Wait" - the keys [are|is] Tom\'s.',
-            "are stays ahead",
+            f"are {AHEAD}",
         ),
         (
             "order",
@@ -108,7 +110,7 @@ def test_pasted_text(real, capsys, name, model, lang, pasted, clean, found):
     assert getattr(core, name)(pasted, model=model, lang=lang).table.equals(expected)
     assert by_command(capsys, name, pasted, model, lang)[:2] == (0, expected.to_dict("records"))
     page = opened(name.replace("order", "word_order"), sentence=pasted, model=model, lang=lang)
-    assert found in findings(page)[0]
+    assert re.search(found, findings(page)[0])
 
 
 @pytest.mark.parametrize(

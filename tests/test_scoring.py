@@ -5,7 +5,7 @@ import plain
 import pytest
 import torch
 
-from core import agreement, named_run, run
+from core import LayerwiseError, agreement, named_run, run
 from core.corpora import minimal_pairs
 from core.engine import masking, models, scoring
 from core.engine.checkpoints import BERT, MBERT, XLM_R
@@ -160,3 +160,10 @@ def test_a_lens_with_other_weights_gives_another_answer_and_run(
 
 def test_a_starred_form_is_not_the_expected_one():
     assert parse_slot("It [*are|is] late.") == parse_slot("It [is|are] late.")
+
+
+def test_a_long_typed_sentence_is_not_compared_as_a_whole(tiny):
+    sentence = "The " + "key " * 100 + "[sits|are] late."
+    with pytest.raises(LayerwiseError, match="the limit is 100 pieces with two forms"):
+        agreement(sentence, model=tiny())
+    assert set(agreement(sentence, model=tiny(), scoring="form").table["scoring"]) == {"form"}

@@ -113,7 +113,7 @@ def agreement(
     def compute() -> Preferences:
         from ..lenses.library import readout
 
-        (scores,) = score_forms(setup, [slot], readout(setup, lens), scoring, FILLERS)
+        (scores,) = score_forms(setup, [slot], readout(setup, lens), scoring, FILLERS, typed=True)
         return Preferences(scores, seen(setup.load().vocabulary, slot.filled(slot.forms[0])[0]))
 
     found = answer(Preferences, setup, (slot, scoring), compute, lens=lens)

@@ -58,6 +58,7 @@ def complete(
     lens: str = "raw",
     scoring: str = "auto",
     kind: str | None = None,
+    typed: bool = False,
 ) -> list[Completions]:
     """Listed forms stand masculine first. `kind` keeps a blank to one part of speech."""
     from ..engine.scoring import last_layer
@@ -84,13 +85,14 @@ def complete(
             return [_likeliest(words, fillers[slot][layer], gender, kind) for gender in GENDERS]
         return [Completion(), Completion()]
 
+    scored = score_forms(setup, paired, readout, scoring, typed=typed)
     return [
         Completions(
             [at(layer, slot, scores) for layer in layers],
             scores,
             [] if slot.forms else fillers[slot][-1][:FILLERS],
         )
-        for slot, scores in zip(slots, score_forms(setup, paired, readout, scoring), strict=True)
+        for slot, scores in zip(slots, scored, strict=True)
     ]
 
 

@@ -8,15 +8,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from ..errors import SentenceError, quoted
 from ..options import Setup
 from ..text.findings import Finding
 from ..text.slots import Slot
 from .reading import Filler, compact, named_fillers
 
 if TYPE_CHECKING:
+    from ..engine.masking import Compared
     from ..engine.scoring import Readout
 
 FILLERS = 5
+# Whole sentences take a pass for each piece, so the work grows with the square of their length.
+MOST_TYPED_PIECES = 100  # with two forms
 EARLY_LEAD = (
     " It already leads at layer 0, which sees no context, so frequency or length may be the cause."
 )
@@ -59,9 +63,14 @@ def shares(scores: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def score_forms(
-    setup: Setup, slots: Sequence[Slot], readout: "Readout", scoring: str = "auto", fillers: int = 0
+    setup: Setup,
+    slots: Sequence[Slot],
+    readout: "Readout",
+    scoring: str = "auto",
+    fillers: int = 0,
+    typed: bool = False,
 ) -> list[FormScores]:
-    """Each slot's forms, if it has any, and so many of its fillers."""
+    """Each slot's forms, if it has any, and so many of its fillers. A `typed` one has a limit."""
     from ..engine import masking
     from ..engine.scoring import read
 
@@ -71,6 +80,9 @@ def score_forms(
         masking.compared(vocabulary, slot, scoring) if slot.forms else masking.Compared("", [], [])
         for slot in slots
     ]
+    if typed:
+        for slot, one in zip(slots, compared, strict=True):
+            _check_work(slot, one)
     sums = [terms for one in compared for terms in chain(*zip(one.own, one.terms, strict=True))]
     blanks = [masking.blank(vocabulary, slot) for slot in slots if fillers]
     reading = read(model, sums, blanks, fillers, readout)
@@ -84,3 +96,13 @@ def score_forms(
         named = named_fillers(vocabulary, slot, reading.fillers[index]) if fillers else []
         found.append(FormScores(forms, one.scoring, named))
     return found
+
+
+def _check_work(slot: Slot, compared: "Compared") -> None:
+    pieces = [len(terms) for terms in compared.terms]
+    if compared.scoring == "sentence" and sum(n * n for n in pieces) > 2 * MOST_TYPED_PIECES**2:
+        raise SentenceError(
+            f"{quoted(slot)} has {max(pieces)} pieces and {len(pieces)} forms, too much to "
+            f"compare as whole sentences: the limit is {MOST_TYPED_PIECES} pieces with two forms. "
+            "Shorten it, compare the forms alone (--scoring form), or run it as a file."
+        )

@@ -118,7 +118,7 @@ def gender(
     def answered(morphology: Callable[[], Morphology], treebanks: list[str] | None) -> Completed:
         def compute() -> Completed:
             ordered, known = masculine_first(slot, words := morphology())
-            (found,) = complete(setup, words, [ordered], protocol, lens, scoring)
+            (found,) = complete(setup, words, [ordered], protocol, lens, scoring, typed=True)
             word = found.layers[-1][int(np.argmax(found.shares[-1]))].word or "…"
             return Completed(found, seen(setup.load().vocabulary, slot.filled(word)[0]), not known)
 

@@ -72,7 +72,8 @@ def in_order(runs: Sequence[Result]) -> list[Result]:
 
 def twins(runs: Sequence[Result], run: Result, option: str) -> dict[str, Result]:
     """A run and those that are the same but for one option, by its value."""
-    own = {name: getattr(run.request, name) for name in (option, "precision")}
+    free = (option, "precision", "scoring") if option == "protocol" else (option, "precision")
+    own = {name: getattr(run.request, name) for name in free}
     same = [r for r in runs if replace(r.request, **own) == run.request]
     return {getattr(r.request, option): r for r in (*reversed(same), run)}
 
