@@ -291,7 +291,7 @@ def test_a_run_can_be_stopped_and_a_failure_is_shown(monkeypatch):
     app.selectbox(key="run-protocol").set_value("paper").run()
     press(app, "Run")
     finished()
-    assert message(checked(app.run()).error[0]) == "It broke."
+    assert message(checked(app.run()).error[0]) == "The gender run for BERT cased failed. It broke."
 
 
 @pytest.mark.parametrize(
