@@ -8,7 +8,9 @@ def encoding_of(raw: bytes, lang: str | None = None) -> str:
     """Unicode, or a code page of the language. A code page is never taken on a weak guess."""
     import chardet
 
-    found = chardet.detect(raw, include_encodings=_encodings(lang), max_bytes=len(raw) + 1)
+    found = chardet.detect(
+        raw, include_encodings=_encodings(lang), max_bytes=len(raw) + 1, no_match_encoding="utf-8"
+    )
     least = _SURE_OF_LANGUAGE if found["language"] == lang else _SURE
     if found["confidence"] < least or found["encoding"] in (None, "ascii"):
         return "utf-8"  # which refuses the letters of any code page

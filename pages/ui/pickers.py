@@ -92,7 +92,7 @@ def lens() -> str:
 
 def scoring() -> str:
     names = {"auto": "Automatic", "form": "The forms alone", "sentence": "Whole sentences"}
-    return choice("Compare by", "scoring", names, menu=True)
+    return choice("Scoring", "scoring", names, menu=True)
 
 
 def sentence(language: Language, instrument: str, hint: str, *, lines: bool = False) -> str:
