@@ -2,6 +2,6 @@
 
 import streamlit as st
 
-from pages.ui.frame import PAGES
+from layerwise.pages.ui.frame import PAGES
 
 st.navigation([st.Page(page.file, title=page.title) for page in PAGES], position="hidden").run()

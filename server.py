@@ -4,7 +4,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
-from pages.ui import serving
+from layerwise.pages.ui import serving
 
 hosts = [f"[{host}]" if ":" in host else host for host in st.get_option("server.allowedHosts")]
 app = st.App(

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
 
-from core.paths import ROOT
+from layerwise.core.base.paths import ROOT
 
 CHART = '[data-testid="stVegaLiteChart"] svg.marks, [data-testid="stVegaLiteChart"] canvas'
 
@@ -31,7 +31,7 @@ def chromium() -> Iterator[Browser]:
 @contextmanager
 def server(
     options: Sequence[str] = (),
-    command: Sequence[str] = (sys.executable, "-m", "core.cli"),
+    command: Sequence[str] = (sys.executable, "-m", "layerwise.core.cli"),
     cwd: Path = ROOT,
 ) -> Iterator[tuple[str, int]]:
     """The app, started as a user starts it: its address and its process id."""

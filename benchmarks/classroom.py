@@ -8,8 +8,9 @@ from contextlib import ExitStack
 
 import numpy as np
 
-from core import agreement, store
-from core.text.findings import percent
+from layerwise.core import agreement
+from layerwise.core.base import store
+from layerwise.core.text.findings import percent
 
 from .browser import server
 from .client import Client, client

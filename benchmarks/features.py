@@ -13,12 +13,13 @@ from typing import Any
 
 import pandas as pd
 
-import core
-from core import languages, store
-from core.corpora import hebrew, minimal_pairs, sentences
-from core.paths import ROOT
-from core.results.record import command
-from pages.ui.frame import PAGES
+import layerwise as lw
+from layerwise.core import languages
+from layerwise.core.base import store
+from layerwise.core.base.commands import command
+from layerwise.core.base.paths import ROOT
+from layerwise.core.data.corpora import hebrew, minimal_pairs, sentences
+from layerwise.pages.ui.frame import PAGES
 
 from .browser import server
 from .client import Client, client
@@ -83,7 +84,7 @@ def _row(feature: str, sizes: str, **works: Sequence[Callable[[], object]]) -> R
 
 
 def _command(name: str, /, *arguments: str, **options: object) -> Callable[[], object]:
-    words = [sys.executable, "-m", "core.cli", *command(name, *arguments, **options)[1:]]
+    words = [sys.executable, "-m", "layerwise.core.cli", *command(name, *arguments, **options)[1:]]
     return partial(subprocess.run, words, cwd=ROOT, capture_output=True, check=True)
 
 
@@ -95,7 +96,7 @@ def _typed(browser: Client) -> Iterator[Row]:
             [f"{opening}{f' {_MORE[lang]}' * n} {tag}." for n in (0, repeats)] for tag in range(4)
         ]
         options = {} if name == "analyse" else {"lang": lang}
-        ask = partial(getattr(core, name.replace("-", "_")), **options)
+        ask = partial(getattr(lw, name.replace("-", "_")), **options)
         view = "trace" if name == "trace" else "try"
 
         def visit(sentence: str, page: str = page, lang: str = lang, view: str = view) -> None:
@@ -113,7 +114,7 @@ def _typed(browser: Client) -> Iterator[Row]:
         yield _row(
             f"`agreement`, whole sentences ({lang})",
             " / ".join(str(len(sentence.split())) for sentence in typed) + " words",
-            API=[partial(core.agreement, sentence, lang=lang) for sentence in typed],
+            API=[partial(lw.agreement, sentence, lang=lang) for sentence in typed],
         )
     yield _row(
         "A sentence asked before",
@@ -145,7 +146,7 @@ def _runs(scale: float, kept: list[Any]) -> Iterator[Row]:
             pd.DataFrame(rows[:count]).to_csv(file, index=False)
 
         def ask(file: Path, name: str = name, lang: str = lang) -> None:
-            kept.append(core.run(name, lang=lang, data=file, fresh=True))
+            kept.append(lw.run(name, lang=lang, data=file, fresh=True))
 
         yield _row(
             f"`run {name} --data` ({lang})",
@@ -158,7 +159,7 @@ def _runs(scale: float, kept: list[Any]) -> Iterator[Row]:
         yield _row(
             "`sweep splits`",
             "1 / 10 runs",
-            API=[partial(core.sweep, ["splits"], langs=langs) for langs in grids],
+            API=[partial(lw.sweep, ["splits"], langs=langs) for langs in grids],
             Command=[_command("sweep", "splits", lang=langs) for langs in grids],
         )
 
@@ -171,33 +172,33 @@ def _reading(browser: Client, runs: list[Any]) -> Iterator[Row]:
         "`items`, Your runs",
         sizes,
         Page=[partial(browser.open, "your_data", view="runs", run=name) for name in names],
-        API=[lambda name=name: core.named_run(name).by_item for name in names],
+        API=[lambda name=name: lw.named_run(name).by_item for name in names],
         Command=[_command("items", name, format="csv") for name in names],
     )
     yield _row(
         "`compare`",
         sizes,
         Page=[partial(browser.open, "compare", run=name, against=name) for name in names],
-        API=[partial(core.paired_difference, run, run) for run in runs[:2]],
+        API=[partial(lw.paired_difference, run, run) for run in runs[:2]],
         Command=[_command("compare", name, name) for name in names],
     )
     yield _row(
         "`report`",
         sizes,
-        API=[partial(core.report, n) for n in names],
+        API=[partial(lw.report, n) for n in names],
         Command=[_command("report", n) for n in names],
     )
     yield _row(
         "`results`",
         "gender / everything",
-        API=[partial(core.read_results, "gender"), core.read_results],
+        API=[partial(lw.read_results, "gender"), lw.read_results],
         Command=[_command("results", "gender"), _command("results")],
     )
-    yield _row("`runs`", "everything", API=[core.stored_runs], Command=[_command("runs")])
+    yield _row("`runs`", "everything", API=[lw.stored_runs], Command=[_command("runs")])
     yield _row(
         "`delete`",
         "one run",
-        API=[partial(core.delete_run, names[0])],
+        API=[partial(lw.delete_run, names[0])],
         Command=[_command("delete", names[1])],
     )
-    yield _row("`fetch`", "models already here", API=[core.fetch], Command=[_command("fetch")])
+    yield _row("`fetch`", "models already here", API=[lw.fetch], Command=[_command("fetch")])

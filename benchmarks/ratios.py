@@ -14,25 +14,28 @@ import numpy as np
 import pandas as pd
 import torch
 
-from core import agreement, run, store, trace
-from core.corpora import hebrew, minimal_pairs, sentences
-from core.corpora.minimal_pairs import Pair
-from core.engine import checkpoints, masking, models
-from core.engine.onednn import Linear
-from core.engine.tracing import Version
-from core.errors import SentenceError
-from core.experiments.agreement import compared
-from core.options import PRECISIONS, Setup
-from core.probes import training
-from core.probes.examples import INTACT, traceless, versions
-from core.probes.order_data import atlas_splits
-from core.probes.views import views
-from core.sampling import shuffled
-from core.stats import Floats
-from core.tasks import finetuning, heads
-from core.tasks.catalogue import TASKS
-from core.text.slots import parse_slot
-from core.text.words import split_words
+from layerwise.core import agreement, run, trace
+from layerwise.core.base import store
+from layerwise.core.base.choices import PRECISIONS
+from layerwise.core.base.errors import SentenceError
+from layerwise.core.base.model_names import label
+from layerwise.core.base.sampling import shuffled
+from layerwise.core.base.stats import Floats
+from layerwise.core.data.corpora import hebrew, minimal_pairs, sentences
+from layerwise.core.data.corpora.minimal_pairs import Pair
+from layerwise.core.engine import masking, models
+from layerwise.core.engine.onednn import Linear
+from layerwise.core.engine.setup import Setup
+from layerwise.core.engine.tracing import Version
+from layerwise.core.experiments.agreement.measuring import compared
+from layerwise.core.experiments.word_order.corpus import atlas_splits
+from layerwise.core.readouts.probes import training
+from layerwise.core.readouts.probes.examples import INTACT, traceless, versions
+from layerwise.core.readouts.probes.features import views
+from layerwise.core.text.slots import parse_slot
+from layerwise.core.text.words import split_words
+from layerwise.core.training.tagging import finetuning, heads
+from layerwise.core.training.tagging.catalogue import TASKS
 
 from .measuring import SENTENCES, Row, duration, timed
 from .peers.baseline import Baseline
@@ -66,7 +69,7 @@ class Bench:
         )
         return {
             "Workload": workload,
-            "Model": checkpoints.label(self.setup.model),
+            "Model": label(self.setup.model),
             "`exact`": duration(ours[0]),
             "Baseline": f"{baseline / ours[0]:.1f}×",
             "Other peers": ", ".join(others),
@@ -96,9 +99,9 @@ class Bench:
     def peer(
         self, peer: Baseline, pairs: Sequence[Pair], expected: Floats, scoring: str = "form"
     ) -> float:
-        vocabulary = self.setup.load().vocabulary
+        scorer = self.setup.load().scorer
         seconds, margins = timed(
-            lambda: peer.margins([compared(vocabulary, p, scoring=scoring).terms for p in pairs]),
+            lambda: peer.margins([compared(scorer, p, how=scoring).terms for p in pairs]),
             repeats=15 if len(pairs) == 1 else 1,
         )
         _agree(margins, expected, 1e-3 if scoring == "form" else 1e-2)
@@ -135,7 +138,7 @@ def _changed(margins: Sequence[Floats]) -> str:
 
 
 def _pieces(bench: Bench, pairs: Sequence[Pair]) -> list[tuple[int, int]]:
-    terms = (compared(bench.setup.load().vocabulary, pair, scoring="form").terms for pair in pairs)
+    terms = (compared(bench.setup.load().scorer, pair, how="form").terms for pair in pairs)
     return [(good[0].piece, bad[0].piece) for good, bad in terms]
 
 
@@ -152,13 +155,13 @@ def _typed(bench: Bench) -> Iterator[Row]:
 
 def _pool(bench: Bench) -> dict[str, list[Pair]]:
     """The language's minimal pairs, by whether a form is split."""
-    language, vocabulary = bench.setup.language, bench.setup.load().vocabulary
+    language = bench.setup.language
     pool: dict[str, list[Pair]] = {"whole": [], "split": []}
     for dataset in (minimal_pairs.available(language)[1], "gulordava"):
         for pair in shuffled(minimal_pairs.read(dataset, language), lambda pair: pair.id):
             try:
                 if pair.slot and " " not in "".join(pair.slot.forms):
-                    split = max(map(len, compared(vocabulary, pair).own)) > 1
+                    split = max(map(len, compared(bench.setup.load().scorer, pair).own)) > 1
                     pool["split" if split else "whole"].append(pair)
             except SentenceError:
                 continue
@@ -246,7 +249,7 @@ def _tracing(bench: Bench) -> Iterator[Row]:
     found = answer.effects
     source = Version.of(vocabulary, parse_slot(SENTENCES[lang]))
     target = (
-        source.masked(found.cues, vocabulary.mask)
+        source.masked(found.cues, vocabulary)
         if found.masked
         else Version.of(vocabulary, parse_slot(contrast))
     )
@@ -299,7 +302,7 @@ def _share_of_peak(setup: Setup) -> Row:
     seconds, _ = timed(lambda: network.states(inputs)[0, 0, 0].item(), repeats=5)
     ours = 24 * width**2 * network.depth * sum(map(len, inputs)) / seconds
     return {
-        "Encoder": f"{checkpoints.label(setup.model)}, `{setup.precision}`",
+        "Encoder": f"{label(setup.model)}, `{setup.precision}`",
         "Its products": f"{ours / 1e9:.0f} GFLOP/s",
         "The fastest single product": f"{peak / 1e9:.0f} GFLOP/s",
         "Share": f"{ours / peak:.0%}",

@@ -1,26 +1,27 @@
 """The layerwise engine and its Python API. Importing it loads neither torch nor a model."""
 
-from .errors import LayerwiseError
-from .experiments import run
-from .export import to_xlsx
-from .fetching import fetch
-from .instruments.agreement import agreement
-from .instruments.analysis import analyse
-from .instruments.gender import gender
-from .instruments.head_direction import head_direction
-from .instruments.order import order
-from .instruments.pieces import pieces
-from .instruments.trace import trace
-from .pretraining.launch import pretrain
-from .reporting import report
+from .base.errors import LayerwiseError
+from .experiments.agreement.sentence import agreement
+from .experiments.agreement.tracing import trace
+from .experiments.gender.sentence import gender
+from .experiments.head_direction.sentence import head_direction
+from .experiments.splits.sentence import pieces
+from .experiments.tasks.sentence import analyse
+from .experiments.word_order.sentence import order
+from .readouts.states import states
 from .results.comparison import paired_difference
+from .results.export import to_xlsx
 from .results.reading import read_results
+from .results.reporting import report
 from .results.storage import delete as delete_run
 from .results.storage import deleted as deleted_runs
 from .results.storage import named as named_run
 from .results.storage import restore as restore_run
 from .results.storage import stored as stored_runs
-from .sweeping import sweep
+from .training.pretraining.launch import pretrain
+from .workflows.fetching import fetch
+from .workflows.running import run
+from .workflows.sweeping import sweep
 
 __all__ = [
     "LayerwiseError",
@@ -40,6 +41,7 @@ __all__ = [
     "report",
     "restore_run",
     "run",
+    "states",
     "stored_runs",
     "sweep",
     "to_xlsx",

@@ -12,7 +12,7 @@ TABLES = {
     name: function
     for module in (first_paper, second_paper, beyond)
     for name, function in inspect.getmembers(module, inspect.isfunction)
-    if function.__module__ == module.__name__
+    if function.__module__ == module.__name__ and not name.startswith("_")
 }
 
 

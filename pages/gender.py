@@ -1,18 +1,18 @@
 """Gender: a masculine and a feminine completion by layer, for sentences side by side."""
 
-import pandas as pd
+from dataclasses import replace
+
 import streamlit as st
 
-from core import LayerwiseError, gender
-from core.figures.base import GENDER_COLOURS, GENDER_SIGNS
-from core.figures.curves import Line, curves
-from core.instruments.gender import Gender
-from core.instruments.listed_genders import takes_a_blank
-from core.text.findings import percent
-from core.text.words import normalise
-from pages.ui import charts, frame, pickers, text
-from pages.ui.reports import gender as report
-from pages.ui.reports.lens import CAVEAT
+from layerwise.core import LayerwiseError, gender
+from layerwise.core.base.commands import command
+from layerwise.core.experiments.gender import EXPERIMENT
+from layerwise.core.experiments.gender.sentence import Gender
+from layerwise.core.experiments.shared.listed_genders import takes_a_blank
+from layerwise.core.experiments.shared.typed import Answers
+from layerwise.core.text.words import normalise
+from layerwise.pages.ui import charts, frame, pickers, text, words
+from layerwise.pages.ui.reports import gender as report
 
 MOST_SENTENCES = 30
 PROTOCOLS = {"default": "Whole words", "paper": "One piece (the paper's)"}
@@ -55,38 +55,24 @@ def try_a_sentence() -> None:
             "The paper sees only one-piece words. A masculine form is often also the first piece "
             "of the feminine one, which then counts as masculine."
         )
-    if lens == "fitted":
-        st.caption(CAVEAT)
+    if len(answers) > 1:
+        text.download(lambda: Answers(answers).table, "gender", "All the sentences as CSV")
     if answers:
-        text.download(pd.concat(answer.table for answer in answers), "gender")
-        asked = (answer.sentence for answer in answers)
-        text.command("gender", *asked, model=model, **options)
+        text.commands(command("gender", *(x.sentence for x in answers), model=model, **options))
 
 
 def show(answer: Gender, alone: bool) -> None:
+    view = answer.view()
     if not alone:
         text.aside("{}", answer.sentence)
-    text.finding(answer.finding.template, *answer.finding.values)
-    table, found = answer.table, answer.completions
-    if table["share"].notna().any():
-        lines = [line(rows, answer.assumed) for _, rows in table.groupby("gender", sort=False)]
+    if view.figure and view.table["share"].notna().any():
         with st.container(width=760):
-            charts.show(curves(lines, "Share of the two", height=300 if alone else 210))
-        text.note_on_pieces(found.scores, answer.model)
-    if found.fillers:
-        listed = ", ".join(f"{{}} ({percent(filler.probability)})" for filler in found.fillers)
-        words = (filler.text for filler in found.fillers)
-        text.aside(f"The last layer's likeliest one-piece fillers: {listed}.", *words)
-    text.what_it_saw(answer.seen)
-
-
-def line(rows: pd.DataFrame, assumed: bool) -> Line:
-    """Named by its word, if every layer has the same, and by its gender, if that is known."""
-    gender, words = rows["gender"].iloc[0], rows["word"].unique()
-    name = words[0] if len(words) == 1 and words[0] else gender
-    label = name if assumed else f"{GENDER_SIGNS[gender]} {name}"
-    return Line(label, rows.rename(columns={"share": "value"}), GENDER_COLOURS[gender])
+            charts.show(view if alone else replace(view, content=replace(view.figure, height=210)))
+    else:
+        text.finding(answer.finding)
+        text.notes(view.notes)
+    words.what_it_saw(answer.seen)
 
 
 frame.start(frame.GENDER)
-frame.experiment_views("gender", try_a_sentence, report.results)
+frame.experiment_tabs(EXPERIMENT, try_a_sentence, report.results)

@@ -7,16 +7,18 @@ from uuid import uuid4
 
 import streamlit as st
 
-from core import jobs, userdata
-from core.experiments import check_data
-from core.experiments.preview import preview
-from core.experiments.requests import OPTIONS, request_for
-from core.languages import Language
-from core.results.record import Request
-from core.results.result import method
-from core.userdata import Data, OtherLanguageError
-from pages.ui import address, frame, own_runs, pickers, text
-from pages.ui.reports import launcher
+from layerwise.core.data import userdata
+from layerwise.core.data.userdata import Data, OtherLanguageError
+from layerwise.core.languages import Language
+from layerwise.core.results.declaration import Experiment, experiments, suited
+from layerwise.core.results.record import Request
+from layerwise.core.serving import jobs
+from layerwise.core.text.findings import Finding, listed
+from layerwise.core.workflows.preview import preview
+from layerwise.core.workflows.requests import request_for
+from layerwise.core.workflows.running import check_data
+from layerwise.pages.ui import address, frame, own_runs, pickers, text
+from layerwise.pages.ui.reports import launcher
 
 T = TypeVar("T")
 
@@ -30,14 +32,6 @@ HINT = (
     "A table with the columns good and bad, and any others to group by; or a sentence on each "
     "line, plain or with [are|is] or ___."
 )
-QUESTIONS = {
-    "agreement": "Agreement",
-    "gender": "Gender",
-    "word-order": "Word order",
-    "head-direction": "Head direction",
-    "splits": "Pieces",
-    "tasks": "Train heads",
-}
 
 
 def new_run() -> None:
@@ -49,10 +43,14 @@ def new_run() -> None:
             sheet = pick_sheet(name, raw)
             key = name, raw, language.code, sheet
             data = kept("data", key, lambda: userdata.read(name, raw, language.code, sheet))
-            request, notes = offer(data, language, model)
-            with details:
-                show_preview(data, request.experiment, language, notes)
-                text.commands([request.command()])
+            experiment = pick_experiment()
+            if experiment not in suited(data):
+                offer_experiments(data, experiment)
+            else:
+                request, notes = offer(data, experiment, language, model)
+                with details:
+                    show_preview(data, experiment, language, notes)
+                    text.commands(experiment.command(request))
     with progress:
         launcher.watch(lambda job: bool(job.request.data), view="runs")
 
@@ -98,15 +96,32 @@ def pick_sheet(name: str, raw: bytes) -> str | None:
     return st.selectbox("Sheet", sheets, index=None, key=f"sheet-{name}", **look)
 
 
-def offer(data: Data, language: Language, model: str) -> tuple[Request, list[str]]:
+def pick_experiment() -> Experiment:
+    """It opens on the one for the example, and only the user changes it."""
+    titles = {name: experiment.title for name, experiment in experiments().items()}
+    default = suited(kept("example", 0, lambda: userdata.read(PASTED, EXAMPLE.encode())))[0].name
+    return experiments()[pickers.choice("Experiment", "experiment", titles, default=default)]
+
+
+def offer_experiments(data: Data, chosen: Experiment) -> None:
+    said = f"This was read as {data.read_as}, which {chosen.title} cannot use. It needs "
+    st.warning(text.literal(f"{said}{chosen.inputs.described}."))
+    with st.container(horizontal=True):
+        for other in suited(data):
+            st.button(f"Use {other.title}", on_click=address.put, kwargs={"experiment": other.name})
+
+
+def offer(
+    data: Data, experiment: Experiment, language: Language, model: str
+) -> tuple[Request, list[str]]:
     """What Run will do, and the notes on the data."""
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        options = {name: QUESTIONS[name] for name in data.experiments}
-        experiment = pickers.choice("Experiment", "experiment", options)
-        lens = pickers.lens() if experiment in OPTIONS["lens"] else "raw"
+    with st.container(horizontal=True, vertical_alignment="center"):
         button, source = st.empty(), st.empty()
+        with st.popover("Options", type="tertiary", icon=":material/tune:"):
+            options = launcher.pick_options(experiment)
+            st.caption("Each one that is left empty has its usual value.")
     request = request_for(
-        experiment, model, language.code, data=data.name, sheet=data.sheet, lens=lens
+        experiment.name, model, language.code, data=data.name, sheet=data.sheet, **options
     )
     try:
         notes = check_data(request, data)
@@ -138,14 +153,14 @@ def described(data: Data) -> str:
     return "the example" if data.raw == EXAMPLE.encode() else "the pasted text"
 
 
-def show_preview(data: Data, experiment: str, language: Language, notes: list[str]) -> None:
-    key = data.checksum, data.read_as, experiment, language.code
+def show_preview(data: Data, experiment: Experiment, language: Language, notes: list[str]) -> None:
+    key = data.checksum, data.read_as, experiment.name, language.code
     with frame.working():
         rows, count = kept("preview", key, lambda: preview(data, experiment, language))
-    said, values = "Read as {}: {} items", [data.read_as, f"{count:,}"]
-    if data.groups:
-        said, values = said + ", grouped by {}", [*values, text.listed(data.groups)]
-    text.finding(said + ".", *values)
+    said = Finding("Read as {}: {} items", data.read_as, f"{count:,}")
+    text.finding(
+        said.then(", grouped by {}.", listed(data.groups)) if data.groups else said.then(".")
+    )
     if notes:
         st.caption(text.literal(" ".join(notes)))
     st.dataframe(rows, hide_index=True, height=min(36 + 35 * len(rows), 215))
@@ -159,6 +174,6 @@ def kept(name: str, key: object, compute: Callable[[], T]) -> T:
 
 
 frame.start(frame.YOUR_DATA)
-frame.views(
-    {"new": ("New run", new_run), "runs": ("Your runs", own_runs.show)}, method("your-data")
+frame.tabs(
+    {"new": ("New run", new_run), "runs": ("Your runs", own_runs.show)}, frame.method("your-data")
 )

@@ -1,11 +1,14 @@
+import json
 import os
 
 import pytest
 from hypothesis import settings
 
-from core import LayerwiseError
-from core.corpora import files
-from core.engine import checkpoints
+from layerwise.core import LayerwiseError
+from layerwise.core.base import host
+from layerwise.core.data.corpora import files
+from layerwise.core.engine import checkpoints
+from layerwise.core.serving import jobs, visitors
 
 settings.register_profile("quick", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("quick")
@@ -85,5 +88,24 @@ def saved(tmp_path):
 @pytest.fixture
 def any_filler(monkeypatch):
     """Random weights expect no word in particular, so a gender blank would get no verdict."""
-    monkeypatch.setattr("core.instruments.completions.LEAST_EXPECTED", 0)
-    monkeypatch.setattr("core.instruments.completions.SEARCHED_FILLERS", 1000)
+    monkeypatch.setattr("layerwise.core.experiments.gender.completions.LEAST_EXPECTED", 0)
+    monkeypatch.setattr("layerwise.core.experiments.gender.completions.SEARCHED_FILLERS", 1000)
+
+
+@pytest.fixture
+def no_model(monkeypatch, home):
+    monkeypatch.setattr("layerwise.core.engine.models.load", None)
+
+
+@pytest.fixture(autouse=True)
+def own_process(monkeypatch):
+    """A page makes its process a server, which must not reach the next test."""
+    monkeypatch.setattr(host, "current", host.Host())
+
+
+@pytest.fixture
+def visiting(monkeypatch, tiny, home):
+    """A shared server with one model, called by its folder's name."""
+    monkeypatch.setenv(visitors.MODELS_SETTING, json.dumps([tiny()]))
+    monkeypatch.setattr(jobs, "_jobs", [])
+    visitors.serve(shared=True)

@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import languages
-from core.corpora.sentences import pud_pattern
-from core.results import atlas
-from core.treebanks import order, trees
+from layerwise.core import languages
+from layerwise.core.data.corpora.sentences import pud_pattern
+from layerwise.core.data.treebanks import order, trees
+from layerwise.core.experiments.word_order import atlas
 
 # Counted by a separate script. It leaves out passive subjects, which moves three of them a little.
 BITS = {"en": 0, "fr": 0, "id": 0, "ko": 0.06, "tr": 0.07, "ar": 0.86, "cs": 1.09, "de": 1.62}

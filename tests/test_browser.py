@@ -9,9 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import CHART, chromium, find_chromium, server
-from core.engine.checkpoints import BERT
-from core.paths import ROOT
-from pages.ui.frame import PAGES
+from layerwise.core.base.model_names import BERT, XLM_R
+from layerwise.core.base.paths import ROOT
+from layerwise.pages.ui.frame import PAGES
 
 expect.set_options(timeout=60_000)
 
@@ -152,3 +152,39 @@ def test_the_server_is_private():
     settings = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())
     assert settings["server"]["address"] == "127.0.0.1"
     assert settings["browser"]["gatherUsageStats"] is False
+
+
+def left_edges(elements):
+    return {x.inner_text().strip(): x.bounding_box()["x"] for x in elements.all()}
+
+
+def test_numbers_and_names_inside_hebrew_read_from_the_left(visit, tiny, real):
+    sentence = "קראתי ב-1984 את New York Times היום"
+    page = visit("pieces", lang="he", model=tiny(), sentence=sentence)
+    expect(page.locator(".cuts")).to_be_visible()
+    at = left_edges(page.locator(".cuts .piece"))
+    assert at["N"] < at["Y"] < at["T"] < at["1"] < at["9"] < at["8"] < at["4"] < at["ב"] < at["ק"]
+    real(XLM_R)
+    expect(visit("tasks", sentence=sentence).locator(".analysis")).to_be_visible()
+    at = left_edges(page.locator(".analysis .word"))
+    assert at["היום"] < at["New"] < at["York"] < at["Times"] < at["1984"] < at["קראתי"]
+
+
+def test_one_press_of_back_undoes_opening_a_wrong_item(visit, corpora, real):
+    real(BERT)
+    page = visit("agreement", view="results", wrong="1")
+    before = page.url
+    page.get_by_role("button", name="Open in Try a sentence").click()
+    expect(page.locator(".finding").first).to_contain_text("does not end up ahead")
+    page.go_back()
+    expect(page.get_by_role("button", name="Open in Try a sentence")).to_be_visible()
+    assert page.url == before
+
+
+def test_the_csv_has_every_curve_and_no_toolbar_covers_it(visit):
+    page = visit("word_order", swap="4")
+    page.locator(CHART).first.hover()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV").first.click()
+    table = download.value.path().read_text(encoding="utf-8")
+    assert ("in garden the" in table, "in the garden" in table) == (True, True)

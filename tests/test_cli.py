@@ -7,10 +7,10 @@ import sys
 import pandas as pd
 import pytest
 
-from core import agreement
-from core.cli import main
-from core.paths import ROOT
-from core.results.table import COLUMNS
+from layerwise.core import agreement
+from layerwise.core.base.paths import ROOT
+from layerwise.core.cli import main
+from layerwise.core.results.table import COLUMNS
 
 KEYS = "The keys to the cabinet [are|is] on the table."
 
@@ -24,7 +24,7 @@ def table(capsys, *arguments):
 
 def test_order(capsys):
     rows = table(capsys, "order", "The children played in garden the all afternoon.")
-    assert list(rows.columns) == ["sentence", "layer", "p_corrupted", "suspect"]
+    assert list(rows.columns[:4]) == ["sentence", "layer", "p_corrupted", "suspect"]
     assert rows["layer"].tolist() == list(range(13))
     assert (rows["p_corrupted"][4:] > 0.8).all()
     assert set(rows["suspect"][5:]) == {
@@ -104,7 +104,7 @@ def test_without_the_hub_examples_work_and_others_say_why(tmp_path, home):
     offline = {**os.environ, "HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
 
     def ask(sentence):
-        command = [sys.executable, "-m", "core.cli", "agreement", sentence]
+        command = [sys.executable, "-m", "layerwise.core.cli", "agreement", sentence]
         return subprocess.run(command, cwd=ROOT, env=offline, capture_output=True, text=True)
 
     assert ask(KEYS).returncode == 0

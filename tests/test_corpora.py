@@ -6,10 +6,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from core import languages
-from core.corpora import files, minimal_pairs, sentences
-from core.errors import CorpusError
-from core.probes import phrase_data
+from layerwise.core import languages
+from layerwise.core.base.errors import CorpusError
+from layerwise.core.data.corpora import files, minimal_pairs, sentences
+from layerwise.core.experiments.head_direction import corpus as phrase_data
 
 NAME, CONTENT = "owner/repo/data/text.txt", "one\r\ntwo\x1cthree\r\n"
 

@@ -5,13 +5,13 @@ import sys
 from urllib.parse import parse_qsl, urlparse
 
 import pytest
-from test_pages import findings, opened
+from page_helpers import findings, opened
 
-from core import languages
-from core.cli import arguments, main
-from core.corpora import files, sentences
-from core.paths import ROOT
 from docs import write_results
+from layerwise.core import languages
+from layerwise.core.base.paths import ROOT
+from layerwise.core.cli import arguments, main
+from layerwise.core.data.corpora import files, sentences
 
 PAGES = {
     file: file.read_text(encoding="utf-8")
@@ -44,7 +44,10 @@ SMALL = {
 @pytest.mark.parametrize("line", COMMANDS, ids=str.strip)
 def test_the_commands_run(line, corpora, tiny, tmp_path, monkeypatch):
     words = shlex.split(line, comments=True)
-    if arguments.parse(words).command.__name__ in ONLY_PARSED and "--list" not in words:
+    if (
+        getattr(arguments.parse(words).command, "__name__", "") in ONLY_PARSED
+        and "--list" not in words
+    ):
         return
     monkeypatch.chdir(tmp_path)
     (tmp_path / "pairs.csv").write_text(*blocks("csv"))
@@ -88,7 +91,7 @@ STEPS = re.findall(
 def test_each_link_of_the_lesson_shows_what_it_quotes_without_a_model(
     link, said, home, monkeypatch
 ):
-    monkeypatch.setattr("core.engine.models.load", None)
+    monkeypatch.setattr("layerwise.core.engine.models.load", None)
     address = urlparse(link)
     shown = " ".join(findings(opened(address.path[1:], **dict(parse_qsl(address.query)))))
     quotes = re.findall(r"“(.*?)”", " ".join(said.split()))

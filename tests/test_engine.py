@@ -10,16 +10,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tiny_models import LAYERS, save_tiny
 
-from core import LayerwiseError, agreement, order, run, store
-from core.engine import checkpoints, devices, masking, models, onednn, scoring
-from core.engine.checkpoints import BERT, BERT_UNCASED, KOREAN_BERT, RUBERT, XLM_R, Checkpoint
-from core.engine.generic import GenericNetwork
-from core.engine.tuned import TunedNetwork
-from core.engine.vocabulary import read_vocabulary
-from core.errors import ModelError
-from core.probes.views import views
-from core.text.slots import Slot, parse_slot
-from core.text.words import normalise, split_words
+from layerwise.core import LayerwiseError, agreement, order, run
+from layerwise.core.base import store
+from layerwise.core.base.errors import ModelError
+from layerwise.core.base.model_names import BERT, BERT_UNCASED, KOREAN_BERT, RUBERT, XLM_R
+from layerwise.core.engine import checkpoints, devices, masking, models, onednn, scoring
+from layerwise.core.engine.checkpoints import Checkpoint
+from layerwise.core.engine.generic import GenericNetwork
+from layerwise.core.engine.tuned import TunedNetwork
+from layerwise.core.engine.vocabulary import read_vocabulary
+from layerwise.core.readouts.probes.features import views
+from layerwise.core.text.slots import Slot, parse_slot
+from layerwise.core.text.words import normalise, split_words
 
 TUNED = ["bert", "roberta", "xlm-roberta"]
 GENERIC = ["distilbert", "albert", "electra", "modernbert", "deberta-v2", "roberta-prelayernorm"]
@@ -122,8 +124,10 @@ def test_margins_are_differences_of_scores(tiny, architecture):
     pairs = [
         masking.listed_terms(model.vocabulary, Slot("The ", two, " was late.")) for two in forms
     ]
-    scores = scoring.read(model, [terms for pair in pairs for terms in pair]).scores
-    assert scoring.margins(model, pairs) == pytest.approx(scores[::2] - scores[1::2], abs=1e-4)
+    scores = scoring.read(model.network, [terms for pair in pairs for terms in pair]).scores
+    assert scoring.margins(model.network, pairs) == pytest.approx(
+        scores[::2] - scores[1::2], abs=1e-4
+    )
 
 
 def test_fillers_are_the_models_likeliest(tiny):
@@ -187,7 +191,7 @@ def test_threads_get_their_own_answers(tiny):
 
 
 def test_a_model_loads_once_and_the_oldest_makes_room(tiny, monkeypatch):
-    monkeypatch.setattr(models, "_loaded", type(models._loaded)())
+    models._loaded.clear()
     monkeypatch.setenv("LAYERWISE_MAX_MODELS", "2")
     first, second = models.load(tiny("bert")), models.load(tiny("roberta"))
     assert models.load(tiny("bert")) is first
@@ -203,7 +207,7 @@ def test_new_weights_under_the_same_name_give_new_answers(tmp_path):
 
 
 def test_a_checkpoint_without_its_head_only_probes(tmp_path, corpora, monkeypatch):
-    monkeypatch.setattr("core.probes.library.FIRST_USE_SENTENCES", 40)
+    monkeypatch.setattr("layerwise.core.experiments.word_order.ready_made.FIRST_USE_SENTENCES", 40)
     folder = save_tiny(tmp_path, head=False)
     with pytest.raises(ModelError, match="without its output head"):
         agreement(str(SLOT), model=folder)

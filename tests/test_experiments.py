@@ -5,16 +5,17 @@ import sys
 import pandas as pd
 import pytest
 
-from core import LayerwiseError, languages, paired_difference, progress, read_results, run, store
-from core.corpora import minimal_pairs
-from core.engine import scoring
-from core.engine.checkpoints import BERT, BERT_UNCASED
-from core.experiments.gender.stimuli import NEUTRAL, professions
-from core.paths import ROOT
-from core.results import storage
-from core.results.published import published
-from core.results.table import COLUMNS, select
-from core.text.words import lexical_words
+from layerwise.core import LayerwiseError, languages, paired_difference, read_results, run
+from layerwise.core.base import progress, store
+from layerwise.core.base.model_names import BERT, BERT_UNCASED
+from layerwise.core.base.paths import ROOT
+from layerwise.core.data.corpora import minimal_pairs
+from layerwise.core.engine import scoring
+from layerwise.core.experiments.gender.stimuli import NEUTRAL, professions
+from layerwise.core.results import storage
+from layerwise.core.results.published import published
+from layerwise.core.results.table import COLUMNS, select
+from layerwise.core.text.words import lexical_words
 
 pytestmark = pytest.mark.usefixtures("corpora")
 
@@ -66,7 +67,7 @@ def test_every_experiment_gives_the_one_table(
     tiny, home, any_filler, monkeypatch, experiment, options, conditions
 ):
     for module in ("word_order", "head_direction"):
-        monkeypatch.setattr(f"core.experiments.{module}.PAPER_EXAMPLES", 500)
+        monkeypatch.setattr(f"layerwise.core.experiments.{module}.measuring.PAPER_EXAMPLES", 500)
     result = run(experiment, model=tiny(), limit=20, **options)
     table = result.table
     assert list(table.columns) == [*COLUMNS, "run"]
@@ -102,7 +103,7 @@ def test_the_length_baseline_counts_where_the_shorter_form_is_right(tiny, monkey
 
 KILLED_MIDWAY = """
 import os, sys
-from core import progress, run
+from layerwise.core import progress, run
 
 def kill(update):
     if update.label.startswith(sys.argv[3]) and update.fraction > 0.7:

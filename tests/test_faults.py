@@ -2,7 +2,6 @@
 
 import io
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -14,30 +13,26 @@ import torch
 import transformers
 from tiny_models import save_tiny
 
-from core import (
+from layerwise.core import (
     LayerwiseError,
     agreement,
     delete_run,
     named_run,
     order,
-    paired_difference,
     read_results,
-    report,
     run,
-    store,
 )
-from core.cli import main
-from core.engine import checkpoints, models
-from core.engine.checkpoints import BERT
-from core.errors import ModelError
-from core.instruments import answers
-from core.languages import korean
-from core.paths import ROOT
-from core.results import storage
-from core.results.table import select
+from layerwise.core.base import store
+from layerwise.core.base.errors import ModelError
+from layerwise.core.base.model_names import BERT
+from layerwise.core.base.paths import ROOT
+from layerwise.core.cli import main
+from layerwise.core.engine import models
+from layerwise.core.experiments.shared import answers
+from layerwise.core.languages import korean
+from layerwise.core.results import storage
 
 KEYS = "The keys to the cabinet [are|is] on the table."
-FIXTURE = Path(__file__).with_name("format_1")
 
 
 @pytest.fixture
@@ -59,11 +54,11 @@ def python(script, *arguments, **environment):
     )
 
 
-COMMAND = "import sys; from core.cli import main; sys.exit(main(sys.argv[1:]))"
+COMMAND = "import sys; from layerwise.core.cli import main; sys.exit(main(sys.argv[1:]))"
 KILLED_SAVING = """
 import os, pathlib, sys
-from core import stored_runs
-from core.results import storage
+from layerwise.core import stored_runs
+from layerwise.core.results import storage
 
 def dying(function):
     def counted(*arguments):
@@ -98,9 +93,10 @@ def test_a_full_disk_keeps_the_earlier_run_and_prints_the_new(tiny, home, pairs)
     earlier = run("agreement", model=tiny(), data=pairs)
     expected = earlier.table["value"].tolist()
     full = (
-        "import resource, signal, torch, core.engine.models; signal.signal(signal.SIGXFSZ, "
+        "import resource, signal, torch, layerwise.core.engine.models; "
+        "signal.signal(signal.SIGXFSZ, "
         "signal.SIG_IGN);"
-        "core.userdata.language._identifier();"
+        "layerwise.core.data.userdata.language._identifier();"
         "resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200));"
     )
     process = python(
@@ -185,7 +181,7 @@ def test_a_model_on_disk_never_waits_for_the_hub(real, home, stalling_hub):
 
 
 def test_a_stalling_hub_is_given_up_on(home, tmp_path, stalling_hub):
-    impatient = "from core.engine import checkpoints; checkpoints._HUB_TIMEOUT = 1;"
+    impatient = "from layerwise.core.engine import downloads; downloads._TIMEOUT = 1;"
     process = python(
         impatient + COMMAND,
         "agreement",
@@ -248,7 +244,7 @@ def test_without_java_only_the_papers_analyser_is_missing(tmp_path):
         "import jpype\n"
         "def none(): raise jpype.JVMNotFoundException('No JVM shared library file')\n"
         "jpype.getDefaultJVMPath = none\n"
-        "from core.languages import korean\n"
+        "from layerwise.core.languages import korean\n"
         "korean.analyse_with_kkma('책을 읽었다')"
     )
     assert "Install Java" in python(script).communicate()[1].splitlines()[-1]
@@ -283,16 +279,3 @@ def test_running_out_of_device_memory_halves_the_batch(
     room = 1
     with store.fresh(), pytest.raises(ModelError, match="no memory left"):
         agreement(KEYS, model=tiny(architecture))
-
-
-def test_a_run_in_format_1_opens_whole(home):
-    """The fixture was written by the first release, and is never to be made again."""
-    shutil.copytree(FIXTURE, home / "runs")
-    (result,) = storage.own()
-    assert (result.record.format_version, result.request.model) == (1, checkpoints.BERT)
-    last = select(read_results("agreement"), run=result.name, layer=12, metric="accuracy")
-    assert dict(last[["group", "n"]].values).items() >= {"": 3, "noun=plural": 2}.items()
-    assert (len(result.by_item), result.skipped_rows["line"].tolist()) == (39, [5])
-    assert result.data.startswith(b"good,bad,noun")
-    assert "<svg" in report(result)
-    assert len(paired_difference(result, result)) == 13

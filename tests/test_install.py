@@ -13,8 +13,8 @@ import pytest
 
 from benchmarks.browser import server
 from benchmarks.client import client
-from core.engine.checkpoints import BERT
-from core.paths import ROOT
+from layerwise.core.base.model_names import BERT
+from layerwise.core.base.paths import ROOT
 
 
 def call(*command, **options):
@@ -75,12 +75,12 @@ def test_an_install_opens_the_app_and_scores_a_sentence(
 
 
 def test_after_a_fetch_everything_works_offline(real, corpora, home):
-    command = sys.executable, "-m", "core.cli"
+    command = sys.executable, "-m", "layerwise.core.cli"
     call(*command, "fetch", "--model", real(BERT), cwd=ROOT)
     offline = {name: value for name, value in os.environ.items() if name != "LAYERWISE_CORPORA"}
     script = (
         "import socket, sys; socket.socket.connect = None;"
-        "from core.cli import main; sys.exit(main(sys.argv[1:]))"
+        "from layerwise.core.cli import main; sys.exit(main(sys.argv[1:]))"
     )
     assert "gulordava" in call(
         sys.executable, "-c", script, "run", "agreement", "--limit", "3", cwd=ROOT, env=offline

@@ -1,10 +1,11 @@
 import pytest
 
-from core import LayerwiseError, agreement, gender, head_direction, order, progress
-from core.engine import models
-from core.instruments.agreement import Agreement
-from core.instruments.forms import Form, FormScores
-from core.instruments.reading import Seen
+from layerwise.core import LayerwiseError, agreement, gender, head_direction, order
+from layerwise.core.base import progress
+from layerwise.core.engine import models
+from layerwise.core.experiments.agreement.sentence import Agreement
+from layerwise.core.experiments.shared.forms import Form, FormScores
+from layerwise.core.experiments.shared.reading import Seen
 
 
 def with_margins(margins):
@@ -41,7 +42,7 @@ def test_a_sentence_asked_before_needs_no_model(tiny, home, monkeypatch):
 
 
 def test_another_model_trains_its_probe_once(tiny, home, corpora, monkeypatch):
-    monkeypatch.setattr("core.probes.library.FIRST_USE_SENTENCES", 60)
+    monkeypatch.setattr("layerwise.core.experiments.word_order.ready_made.FIRST_USE_SENTENCES", 60)
     labels = []
     for sentence in ("The keys are late.", "The key is late."):
         labels.append(set())

@@ -6,21 +6,14 @@ import time
 
 import pytest
 from made_up_text import WORDS
-from test_pages import address, checked, finished, message, opened, press
+from page_helpers import address, checked, finished, message, opened, press
 
-from core import (
-    LayerwiseError,
-    access,
-    delete_run,
-    deleted_runs,
-    jobs,
-    named_run,
-    restore_run,
-    run,
-)
-from core.cli import main
-from core.experiments.requests import request_for
-from core.results import storage, trash
+from layerwise.core import LayerwiseError, delete_run, deleted_runs, named_run, restore_run, run
+from layerwise.core.base import host
+from layerwise.core.cli import main
+from layerwise.core.results import storage, trash
+from layerwise.core.serving import jobs, visitors
+from layerwise.core.workflows.requests import request_for
 
 pytestmark = pytest.mark.usefixtures("home")
 
@@ -68,14 +61,13 @@ def test_a_deleted_run_expires(make):
     assert files(deleted_runs()) == ["new.txt"]
 
 
-def test_a_visitors_deleted_runs_are_their_own_and_within_their_limit(tiny, saved, monkeypatch):
-    monkeypatch.setattr(access, "_models", {"tiny": tiny()})
-    monkeypatch.setattr(access, "MOST_RUNS", 2)
-    access.identify("one")
+def test_a_visitors_deleted_runs_are_their_own_and_within_their_limit(visiting, saved):
+    host.current.most_runs = 2
+    visitors.identify("one")
     for name in ("a.txt", "b.txt", "c.txt"):
         delete_run(run("agreement", data=saved("We [are|is] late.", name)))
     assert files(deleted_runs()) == ["b.txt", "c.txt"]
-    access.identify("another")
+    visitors.identify("another")
     assert deleted_runs() == []
 
 
@@ -127,7 +119,7 @@ def test_checkpoints_stay_until_the_run_is_saved(tiny, saved, home, monkeypatch)
         patch.setattr(storage, "_put", cannot_save)
         with pytest.raises(storage.UnsavedError) as unsaved:
             run("tasks", lang="en", **options)
-    monkeypatch.setattr("core.tasks.finetuning.step", None)
+    monkeypatch.setattr("layerwise.core.training.tagging.finetuning.step", None)
     assert run("tasks", lang="en", **options).table["value"].equals(unsaved.value.table["value"])
     assert not list((home / "checkpoints").iterdir())
 
@@ -149,7 +141,7 @@ def test_a_failure_stays_when_another_run_follows(make, monkeypatch):
         if request.data == "first.txt":
             raise LayerwiseError("It broke.")
 
-    monkeypatch.setattr("core.experiments.carry_out", carry_out)
+    monkeypatch.setattr("layerwise.core.workflows.running.carry_out", carry_out)
     for name in ("first.txt", "second.txt"):
         jobs.start(request_for("agreement", data=name))
     queued.set()

@@ -6,9 +6,9 @@ import pytest
 from known_answers import forms, other_instruments
 from known_answers.cases import cases
 
-from core import languages
-from core.instruments.listed_genders import takes_a_blank
-from core.paths import ROOT
+from layerwise.core import languages
+from layerwise.core.base.paths import ROOT
+from layerwise.core.experiments.shared.listed_genders import takes_a_blank
 
 # By their heading in the docs: the file, what judges it, and the most that may be wrong in all.
 SUITES = {

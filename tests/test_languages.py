@@ -3,10 +3,10 @@ from importlib.util import find_spec
 
 import pytest
 
-from core import LayerwiseError, languages
-from core.errors import SentenceError
-from core.instruments.agreement import propose
-from core.probes import phrases
+from layerwise.core import LayerwiseError, languages
+from layerwise.core.base.errors import SentenceError
+from layerwise.core.experiments.agreement.sentence import propose
+from layerwise.core.experiments.head_direction import phrases
 
 KOREAN, RUSSIAN = languages.get("ko"), languages.get("ru")
 

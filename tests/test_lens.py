@@ -4,12 +4,13 @@ import pytest
 import safetensors.torch
 import torch
 
-from core import agreement, gender, languages, progress, read_results, run, store
-from core.corpora import sentences
-from core.engine.checkpoints import BERT, XLM_R
-from core.lenses import fitting, library, shipped
-from core.options import Setup
-from core.results.table import select
+from layerwise.core import agreement, gender, languages, read_results, run
+from layerwise.core.base import progress, store
+from layerwise.core.base.model_names import BERT, XLM_R
+from layerwise.core.data.corpora import sentences
+from layerwise.core.engine.setup import Setup
+from layerwise.core.readouts.lenses import fitting, library, shipped
+from layerwise.core.results.table import select
 
 pytestmark = pytest.mark.usefixtures("corpora")
 

@@ -10,14 +10,15 @@ import pytest
 import xlsxwriter
 from test_userdata import HEADER, cells, workbook, written
 
-from core import LayerwiseError, run, to_xlsx, userdata
-from core.cli import main
-from core.errors import DataError
-from core.experiments import check_data
-from core.experiments.requests import request_for
-from core.export import to_csv
-from core.results.table import select
-from core.userdata import OtherLanguageError, limits, stimuli, workbooks
+from layerwise.core import LayerwiseError, run, to_xlsx
+from layerwise.core.base.errors import DataError
+from layerwise.core.cli import main
+from layerwise.core.data import userdata
+from layerwise.core.data.userdata import OtherLanguageError, limits, stimuli, workbooks
+from layerwise.core.results.export import to_csv
+from layerwise.core.results.table import select
+from layerwise.core.workflows.requests import request_for
+from layerwise.core.workflows.running import check_data
 
 pytestmark = pytest.mark.usefixtures("home")
 ROWS = [["The key is late.", "The key are late.", "a"], ["We are late.", "We is late.", "b"]]
@@ -121,7 +122,7 @@ def test_a_sheet_is_named_and_can_be_chosen(tiny, tmp_path, capsys):
     file = tmp_path / "a.xlsx"
     file.write_bytes(workbook(about=[["Read me"]], one=[HEADER, ROWS[0]], two=[HEADER, *ROWS]))
     first = run("agreement", model=tiny(), data=file)
-    assert first.request.command()[-2:] == ["--sheet", "one"]
+    assert first.command.endswith("--sheet one")
     assert first.record.notes == ['Sheets that were not read: "about", "two".']
     second = run("agreement", model=tiny(), data=file, sheet="two")
     assert [len(result.rows) for result in (first, second)] == [1, 2]

@@ -3,17 +3,11 @@
 import pytest
 import treebank
 
-from core import (
-    LayerwiseError,
-    delete_run,
-    gender,
-    languages,
-    run,
-)
-from core.instruments.listed_genders import masculine_first
-from core.results.table import select
-from core.text.slots import Slot
-from core.treebanks import library
+from layerwise.core import LayerwiseError, delete_run, gender, languages, run
+from layerwise.core.experiments.shared import lexicons
+from layerwise.core.experiments.shared.listed_genders import masculine_first
+from layerwise.core.results.table import select
+from layerwise.core.text.slots import Slot
 
 pytestmark = pytest.mark.usefixtures("home")
 
@@ -88,7 +82,7 @@ def test_forms_whose_genders_are_not_sure_are_said_to_be_assumed(
     ],
 )
 def test_listed_forms_have_their_genders_in_either_order(corpora, lang, masculine, feminine):
-    words = library.morphology(languages.get(lang))
+    words = lexicons.morphology(languages.get(lang))
     slot = Slot("", (masculine, feminine), "")
     assert masculine_first(slot, words) == masculine_first(slot.turned(), words) == (slot, True)
 
@@ -106,7 +100,7 @@ def test_a_saved_treebank_run_changes_no_later_run(tiny, saved, corpora):
     file = saved("Mira [runa|runo] table.")
     before = run("gender", model=tiny(), lang="es", data=file, fresh=True).table
     run("splits", model=tiny(), data=saved(treebank.conllu(), "es_mine-ud-test.conllu"))
-    assert "runo" not in library.morphology(languages.get("es")).lexicon.genders
+    assert "runo" not in lexicons.morphology(languages.get("es")).lexicon.genders
     assert run("gender", model=tiny(), lang="es", data=file, fresh=True).table.equals(before)
 
 
@@ -123,7 +117,7 @@ def test_an_answer_without_the_treebank_is_not_kept_for_when_it_is_there(
     def masculine():
         return gender("Anna [buona|buon] qui.", lang="it", model=tiny()).table["word"][0]
 
-    monkeypatch.setattr("core.treebanks.library._held", {})
+    monkeypatch.setattr("layerwise.core.experiments.shared.lexicons._held", {})
     with monkeypatch.context() as offline:
         offline.setenv("LAYERWISE_CORPORA", tiny())
         assert masculine() == "buona"

@@ -11,7 +11,7 @@ import treebank
 from made_up_text import WORDS
 from tiny_models import save_tiny
 
-from core import (
+from layerwise.core import (
     LayerwiseError,
     agreement,
     named_run,
@@ -20,9 +20,9 @@ from core import (
     run,
     stored_runs,
 )
-from core.cli import main
-from core.figures.curves import Line, curves
-from core.results.table import select
+from layerwise.core.cli import main
+from layerwise.core.figures.curves import Line, curves
+from layerwise.core.results.table import select
 
 pytestmark = pytest.mark.usefixtures("home")
 PAIRS = """Good,Bad,Condition,pieces

@@ -7,15 +7,9 @@ import pytest
 import treebank
 from made_up_text import WORDS
 
-from core import (
-    LayerwiseError,
-    paired_difference,
-    run,
-    stored_runs,
-)
-from core.results.analysis import remarks
-from core.results.table import select
-from core.tasks.mentions import as_biose
+from layerwise.core import LayerwiseError, paired_difference, run, stored_runs
+from layerwise.core.results.table import select
+from layerwise.core.training.tagging.mentions import as_biose
 
 pytestmark = pytest.mark.usefixtures("home")
 PLAIN_TAGS = re.sub(r"Gender=\S+", "_", treebank.conllu())  # a tag is learnt with its features
@@ -67,11 +61,11 @@ def test_a_text_without_spaces_is_read_whole_and_grouped(tiny, saved):
     first = select(result.table, layer=0).set_index("group")
     assert first["value"][""] == 1  # the first piece is the same in all
     assert first["n"][["genre=a", "genre=b", "genre=c"]].sum() == first["n"][""]
-    assert "chose layer 0" in remarks(result)[0]
+    assert "chose layer 0" in " ".join(result.view().notes)
 
 
 def test_too_many_words_for_frozen_heads_are_refused(tiny, saved, monkeypatch):
-    monkeypatch.setattr("core.tasks.frozen.MOST_WORDS", 400)
+    monkeypatch.setattr("layerwise.core.training.tagging.frozen.MOST_WORDS", 400)
     options = {"model": tiny(), "lang": "eo", "data": saved(PLAIN_TAGS, "t.conllu")}
     with pytest.raises(LayerwiseError, match="480 words, and the limit is 400"):
         run("tasks", **options)

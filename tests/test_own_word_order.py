@@ -3,15 +3,11 @@
 import pytest
 from made_up_text import plain_sentences
 
-from core import (
-    LayerwiseError,
-    order,
-    run,
-)
-from core.engine.checkpoints import XLM_R
-from core.options import Setup
-from core.probes.order_data import order_splits
-from core.results.table import select
+from layerwise.core import LayerwiseError, order, run
+from layerwise.core.base.model_names import XLM_R
+from layerwise.core.engine.setup import Setup
+from layerwise.core.experiments.word_order.corpus import order_splits
+from layerwise.core.results.table import select
 
 pytestmark = pytest.mark.usefixtures("home")
 
@@ -58,7 +54,7 @@ def test_the_ready_made_probe_is_not_tested_on_its_training_text(real, corpora, 
 
 
 def test_a_few_sentences_test_the_ready_made_probe(tiny, saved, corpora, monkeypatch):
-    monkeypatch.setattr("core.probes.library.FIRST_USE_SENTENCES", 40)
+    monkeypatch.setattr("layerwise.core.experiments.word_order.ready_made.FIRST_USE_SENTENCES", 40)
     result = run("word-order", model=tiny(), data=saved("The keys are late.\nKeys.\nШли мы домой."))
     typed = order("The keys are late.", model=tiny()).table["p_corrupted"]
     assert select(result.by_item, metric="p_intact")["value"].tolist() == pytest.approx(

@@ -2,55 +2,34 @@ import html
 import json
 import re
 import shlex
-import time
 
 import pytest
+from page_helpers import (
+    address,
+    asides,
+    charts,
+    checked,
+    findings,
+    finished,
+    message,
+    opened,
+    press,
+)
 from streamlit.testing.v1 import AppTest
 
-from core import jobs, languages, progress, stored_runs
-from core.cli import main
-from core.engine import checkpoints, models
-from core.errors import ModelError
-from core.paths import ROOT
-from core.results.record import ATLAS, EXPERIMENTS
-from pages.ui.frame import PAGES
+from layerwise.core import languages, stored_runs
+from layerwise.core.base import progress
+from layerwise.core.base.commands import PROGRAM
+from layerwise.core.base.errors import ModelError
+from layerwise.core.base.model_names import BERT, LABELS
+from layerwise.core.base.paths import ROOT
+from layerwise.core.cli import main
+from layerwise.core.data.corpora.sentences import ATLAS
+from layerwise.core.results.declaration import experiments
+from layerwise.core.serving import jobs
+from layerwise.pages.ui.frame import PAGES
 
 EXPERIMENT_PAGES = [page for page in PAGES if page.instrument]
-
-
-def opened(page, **query):
-    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
-    app.switch_page(f"pages/{page}.py").query_params.update(query)
-    return checked(app.run())
-
-
-def checked(app):
-    assert not app.exception
-    return app
-
-
-def asides(app):
-    return " ".join(findings(app, "aside"))
-
-
-def findings(app, kind="finding"):
-    found = [x.proto.body for x in app.get("html") if f'class="{kind}"' in x.proto.body]
-    return [html.unescape(re.sub("<[^>]+>", "", body)) for body in found]
-
-
-def charts(app):
-    return len(app.get("vega_lite_chart"))
-
-
-def message(element):
-    return re.sub(r"\\(.)", r"\1", element.value).replace("\u2060", "")
-
-
-def address(app):
-    return {
-        name: value if isinstance(value, str) else value[-1]
-        for name, value in app.query_params.items()
-    }
 
 
 def name_of(page):
@@ -59,11 +38,6 @@ def name_of(page):
 
 def page_of(experiment):
     return "pieces" if experiment == "splits" else experiment.replace("-", "_")
-
-
-@pytest.fixture
-def no_model(monkeypatch, home):
-    monkeypatch.setattr(models, "load", None)
 
 
 def test_the_overview_is_answered(no_model):
@@ -159,22 +133,25 @@ def test_a_typed_sentence_goes_into_the_address_and_comes_back(tiny):
 
 
 def test_each_model_gets_its_own_note_on_pieces(tiny, real):
-    query = {"model": real(checkpoints.BERT), "sentence": "The key [sits|is] late."}
+    query = {"model": real(BERT), "sentence": "The key [sits|is] late."}
     notes = asides(opened("agreement", against=tiny(), **query))
     assert (f"In {tiny()}, the forms differ" in notes, "In BERT cased," in notes) == (True, False)
 
 
 def test_a_blank_with_no_verdict_shows_the_models_own_fillers(real):
-    app = opened("gender", model=real(checkpoints.BERT), sentence="The dogs wagged ___ tails.")
+    app = opened("gender", model=real(BERT), sentence="The dogs wagged ___ tails.")
     assert findings(app)[0].startswith("No verdict: BERT cased expects words such as their")
     assert (charts(app), "likeliest one-piece fillers: their (" in asides(app)) == (0, True)
 
 
-def test_a_language_with_no_example_is_kept_for_the_gender_page(no_model):
+def test_a_language_with_no_example_is_kept_from_page_to_page(no_model):
     links = {
         x.proto.label: x.proto.query_string for x in opened("atlas", lang="fr").get("page_link")
     }
-    assert (links["Gender"], links["Head direction"]) == ("lang=fr", "")
+    assert (links["Gender"], links["Head direction"]) == ("lang=fr", "lang=fr")
+    assert (
+        "has no French, so it shows Russian" in opened("head_direction", lang="fr").caption[0].value
+    )
 
 
 def test_the_papers_caption_is_only_for_a_blank(no_model):
@@ -218,7 +195,7 @@ def test_an_unreachable_model_offers_the_default(no_model, monkeypatch):
     def refuse(*_):
         raise OSError("no route to the hub")
 
-    monkeypatch.setattr("core.engine.checkpoints._download", refuse)
+    monkeypatch.setattr("layerwise.core.engine.downloads.download", refuse)
     app = opened("agreement", model="someone/unreachable")
     assert "could not be downloaded (no route to the hub)" in message(app.error[0])
     checked(app.button(key="mend-0").click().run())
@@ -249,20 +226,10 @@ def test_a_wrong_item_opens_in_try_a_sentence(corpora, real):
     assert "does not end up ahead" in findings(app)[0]
 
 
-def finished():
-    while any(job.running for job in jobs.own()):
-        time.sleep(0.05)
-    return jobs.own()[-1]
-
-
-def press(app, label):
-    return checked(next(button for button in app.button if button.label == label).click().run())
-
-
-@pytest.mark.parametrize("experiment", EXPERIMENTS)
+@pytest.mark.parametrize("experiment", experiments())
 def test_the_page_runs_another_model(corpora, tiny, home, any_filler, monkeypatch, experiment):
     monkeypatch.setattr(jobs, "_jobs", [])
-    monkeypatch.setitem(checkpoints.LABELS, tiny(), "Tiny")
+    monkeypatch.setitem(LABELS, tiny(), "Tiny")
     app = opened(page_of(experiment), view="results")
     app.selectbox(key=f"run-model-{app.selectbox(key='run-lang').value}").set_value(tiny())
     app.number_input(key="run-limit").set_value(12)
@@ -282,7 +249,7 @@ def test_a_run_can_be_stopped_and_a_failure_is_shown(monkeypatch):
         raise ModelError("It broke.")
 
     monkeypatch.setattr(jobs, "_jobs", [])
-    monkeypatch.setattr("core.experiments.carry_out", endless)
+    monkeypatch.setattr("layerwise.core.workflows.running.carry_out", endless)
     app = opened("gender", view="results")
     press(app, "Run")
     press(app, "Stop")
@@ -308,8 +275,9 @@ def test_a_run_can_be_stopped_and_a_failure_is_shown(monkeypatch):
     ],
 )
 def test_the_command_on_a_page_gives_its_table(no_model, page, query, capsys):
-    program, *arguments = shlex.split(opened(page, **query).code[0].value)
-    assert (program, main([*arguments, "--format", "json"])) == ("layerwise", 0)
+    line = opened(page, **query).code[0].value
+    arguments = shlex.split(line.removeprefix(PROGRAM))
+    assert (line.startswith("python run.py "), main([*arguments, "--format", "json"])) == (True, 0)
     assert json.loads(capsys.readouterr().out)
     assert all(value in arguments for name, value in query.items() if name != "experiment")
 
@@ -319,7 +287,7 @@ def test_the_lens_switch_changes_the_answer_and_says_what_it_shows(no_model):
     raw = findings(app)
     checked(app.toggle(key="lens").set_value(True).run())
     assert (address(app)["lens"], findings(app) != raw) == ("fitted", True)
-    assert any("not always what the model uses" in caption.value for caption in app.caption)
+    assert "not always what the model uses" in asides(app)
     results = opened("agreement", view="results")
     checked(results.toggle(key="run-is-fitted").set_value(True).run())
     assert address(results)["run"].endswith("_fitted")

@@ -7,18 +7,18 @@ import unicodedata
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from test_pages import findings, message, opened
+from page_helpers import findings, message, opened
 
-import core
-from core import LayerwiseError, languages
-from core.cli import main
-from core.engine import masking, models
-from core.engine.checkpoints import BERT, BERT_UNCASED, MBERT, XLM_R
-from core.errors import SentenceError
-from core.probes.examples import traceless
-from core.text.slots import Slot, parse_slot
-from core.text.swaps import swappable_pairs
-from core.text.words import lexical_words, normalise
+import layerwise as lw
+from layerwise.core import LayerwiseError, languages
+from layerwise.core.base.errors import SentenceError
+from layerwise.core.base.model_names import BERT, BERT_UNCASED, MBERT, XLM_R
+from layerwise.core.cli import main
+from layerwise.core.engine import masking, models
+from layerwise.core.readouts.probes.examples import traceless
+from layerwise.core.text.slots import Slot, parse_slot
+from layerwise.core.text.swaps import swappable_pairs
+from layerwise.core.text.words import lexical_words, normalise
 
 ROBERTA = "FacebookAI/roberta-base"
 AHEAD = "(stays ahead|ends with a share)"  # the second, where layer 0 already leads
@@ -104,10 +104,8 @@ def nfd(text):
     ],
 )
 def test_pasted_text(real, capsys, name, model, lang, pasted, clean, found):
-    expected = getattr(core, name)(clean, model=real(model), lang=lang).table.assign(
-        sentence=pasted
-    )
-    assert getattr(core, name)(pasted, model=model, lang=lang).table.equals(expected)
+    expected = getattr(lw, name)(clean, model=real(model), lang=lang).table.assign(sentence=pasted)
+    assert getattr(lw, name)(pasted, model=model, lang=lang).table.equals(expected)
     assert by_command(capsys, name, pasted, model, lang)[:2] == (0, expected.to_dict("records"))
     page = opened(name.replace("order", "word_order"), sentence=pasted, model=model, lang=lang)
     assert re.search(found, findings(page)[0])
@@ -134,7 +132,7 @@ def test_pasted_text(real, capsys, name, model, lang, pasted, clean, found):
 )
 def test_refusals(real, capsys, name, model, lang, sentence, cause):
     with pytest.raises(LayerwiseError) as refusal:
-        getattr(core, name)(sentence, model=real(model), lang=lang)
+        getattr(lw, name)(sentence, model=real(model), lang=lang)
     assert cause in str(refusal.value)
     status, _, err = by_command(capsys, name, sentence, model, lang)
     assert (status, err.splitlines()[-1]) == (2, f"layerwise: {refusal.value}")
@@ -145,11 +143,11 @@ def test_refusals(real, capsys, name, model, lang, sentence, cause):
 def test_vowel_points_are_shown_as_read_and_left_out_of_the_analysis(real):
     pointed, bare = "הַיֶּלֶד אָכַל תַּפּוּחַ.", "הילד אכל תפוח."
     counts = [
-        core.pieces(text, model=real(XLM_R), lang="he").table["count"].sum()
+        lw.pieces(text, model=real(XLM_R), lang="he").table["count"].sum()
         for text in (pointed, bare)
     ]
     assert counts[0] > 2 * counts[1]
-    assert core.analyse(pointed).tokens == core.analyse(bare).tokens
+    assert lw.analyse(pointed).tokens == lw.analyse(bare).tokens
 
 
 # Letters of the four scripts, with combining marks, emoji and their joiners.

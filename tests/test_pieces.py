@@ -1,13 +1,13 @@
 import pytest
 from transformers import AutoTokenizer
 
-from core import LayerwiseError, pieces, run, stored_runs
-from core.cli import main
-from core.engine import models
-from core.engine.checkpoints import ALEPHBERT, ALEPHBERT_GIMMEL, MBERT, XLM_R
-from core.results.record import Request
-from core.results.table import select
-from core.subwords import wordpiece
+from layerwise.core import LayerwiseError, pieces, run, stored_runs
+from layerwise.core.base.model_names import ALEPHBERT, ALEPHBERT_GIMMEL, MBERT, XLM_R
+from layerwise.core.cli import main
+from layerwise.core.engine import models
+from layerwise.core.results.record import Request
+from layerwise.core.results.table import select
+from layerwise.core.training import wordpiece
 
 
 @pytest.fixture(autouse=True)
@@ -78,7 +78,7 @@ def test_one_piece_shares_of_the_treebank(real, corpora, name, share):
 
 
 def test_a_larger_trained_vocabulary_splits_fewer_words(corpora, monkeypatch):
-    monkeypatch.setattr("core.experiments.splits.SIZES", (400, 1600, 6400))
+    monkeypatch.setattr("layerwise.core.experiments.splits.measuring.SIZES", (400, 1600, 6400))
     whole = select(run("splits", model="wordpiece", lang="it", limit=200).table, condition="1")
     assert whole["group"].tolist() == ["size=400", "size=1600", "size=6400"]
     assert (whole["low"].to_numpy()[1:] > whole["high"].to_numpy()[:-1]).all()

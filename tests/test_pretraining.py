@@ -2,11 +2,14 @@ import shutil
 from pathlib import Path
 
 import pytest
+import torch
 
-from core import LayerwiseError, agreement, pretrain, progress, run
-from core.cli import main
-from core.pretraining import text, training
-from core.pretraining.recipe import recipe
+from layerwise.core import LayerwiseError, agreement, pretrain, run
+from layerwise.core.base import progress
+from layerwise.core.cli import main
+from layerwise.core.training import schedule
+from layerwise.core.training.pretraining import text, training
+from layerwise.core.training.pretraining.recipe import recipe
 
 TINY = {
     "vocab_size": 400,
@@ -92,8 +95,22 @@ def test_the_defaults_are_the_papers():
         128_000,
     )
     assert (base.layers, base.batch_size, base.steps) == (12, 8192, 31_400 + 37_800)
-    assert max(map(base.learning_rate, range(31_400))) == 6e-3
-    assert max(map(base.learning_rate, range(31_400, base.steps))) == 1e-4
+    assert [base.phase_at(step) for step in (31_399, 31_400)] == [
+        ((31_400, 6e-3), 31_399),
+        ((37_800, 1e-4), 0),
+    ]
+
+
+@pytest.mark.parametrize("done", [0, 7, 50])
+def test_the_rate_warms_up_and_falls_wherever_it_is_taken_up(done):
+    optimiser = torch.optim.SGD([torch.zeros(1)])
+    rates, seen = schedule.linear(optimiser, [2.0], 100, done), []
+    for _ in range(done, 100):
+        seen.append(optimiser.param_groups[0]["lr"])
+        optimiser.step()
+        rates.step()
+    expected = [2 * min((step + 1) / 10, (100 - step) / 91) for step in range(done, 100)]
+    assert seen == pytest.approx(expected)
 
 
 def test_mistakes_lose_nothing(corpus, tmp_path, capsys):

@@ -8,16 +8,16 @@ from itertools import pairwise
 import pytest
 import torch
 
-from core import languages
-from core.engine import models
-from core.engine.checkpoints import MBERT
-from core.experiments import probing
-from core.experiments.base import Measurement
-from core.probes.examples import Source, Splits, as_tokens
-from core.probes.order_data import order_splits
-from core.probes.phrase_data import phrase_splits
-from core.probes.training import SHUFFLED, _mean_and_whitening
-from core.probes.views import views
+from layerwise.core import languages
+from layerwise.core.base.model_names import MBERT
+from layerwise.core.engine import models
+from layerwise.core.experiments.head_direction.corpus import phrase_splits
+from layerwise.core.experiments.word_order import probing
+from layerwise.core.experiments.word_order.corpus import order_splits
+from layerwise.core.readouts.probes.examples import Source, Splits, as_tokens
+from layerwise.core.readouts.probes.features import views
+from layerwise.core.readouts.probes.training import SHUFFLED, _mean_and_whitening
+from layerwise.core.results.measurement import Measurement
 
 PLANTED = 1
 
@@ -86,7 +86,7 @@ def test_our_probes_find_the_planted_layer(tiny, splits):
 
 def test_the_papers_probe_finds_the_planted_layer(tiny, splits, monkeypatch):
     monkeypatch.setattr(
-        "core.probes.paper.LEARNING_RATE", 2e-3
+        "layerwise.core.readouts.probes.paper.LEARNING_RATE", 2e-3
     )  # eight dimensions need a longer stride
     result = Measurement()
     probing.repeat_the_paper(result, PlantedSetup(tiny()), "task", splits, as_tokens, 20_000)

@@ -4,10 +4,11 @@ import unicodedata
 
 import pytest
 
-from core import LayerwiseError, agreement, gender, head_direction, languages, order, store
-from core.engine import masking, models, scoring
-from core.engine.checkpoints import BERT, BERT_UNCASED, MBERT, XLM_R
-from core.text.slots import parse_slot
+from layerwise.core import LayerwiseError, agreement, gender, head_direction, languages, order
+from layerwise.core.base import store
+from layerwise.core.base.model_names import BERT, BERT_UNCASED, MBERT, XLM_R
+from layerwise.core.engine import masking, models, scoring
+from layerwise.core.text.slots import parse_slot
 
 
 @pytest.fixture(autouse=True)
@@ -29,7 +30,7 @@ def test_goldberg_2019(real):
 def test_minicons_pseudo_log_likelihood(real):
     model = models.load(real(BERT_UNCASED))
     terms = masking.sentence_terms(model.vocabulary, "The traveler lost the souvenir.")
-    assert scoring.read(model, [terms]).scores[0, -1] == pytest.approx(-32.7798, abs=1e-3)
+    assert scoring.read(model.network, [terms]).scores[0, -1] == pytest.approx(-32.7798, abs=1e-3)
 
 
 @pytest.mark.parametrize("forms", ["мой|мои", "всё|все"])

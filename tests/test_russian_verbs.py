@@ -2,9 +2,9 @@
 
 import pytest
 
-from core.languages import russian
-from core.text.words import lexical_words
-from core.treebanks import trees
+from layerwise.core.data.treebanks import trees
+from layerwise.core.languages import russian
+from layerwise.core.text.words import lexical_words
 
 
 @pytest.mark.parametrize(

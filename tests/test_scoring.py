@@ -5,14 +5,15 @@ import plain
 import pytest
 import torch
 
-from core import LayerwiseError, agreement, named_run, run
-from core.corpora import minimal_pairs
-from core.engine import masking, models, scoring
-from core.engine.checkpoints import BERT, MBERT, XLM_R
-from core.languages import get
-from core.lenses import library
-from core.results.table import select
-from core.text.slots import Slot, parse_slot, slot_between
+from layerwise.core import LayerwiseError, agreement, named_run, run
+from layerwise.core.base.model_names import BERT, MBERT, XLM_R
+from layerwise.core.data.corpora import minimal_pairs
+from layerwise.core.engine import masking, models, scoring
+from layerwise.core.engine.readouts import last_layer
+from layerwise.core.languages import get
+from layerwise.core.readouts.lenses import library
+from layerwise.core.results.table import select
+from layerwise.core.text.slots import Slot, parse_slot, slot_between
 
 BLIMP = "agreement_en_google-bert--bert-base-cased_default_blimp"
 RUBLIMP = "agreement_ru_FacebookAI--xlm-roberta-base_default_rublimp"
@@ -110,7 +111,7 @@ def test_kauf_and_ivanova_2023(real, corpora, paradigm, accuracy):
         for pair in pairs
         if pair.groups["construction"] == paradigm
     ]
-    margins = scoring.margins(model, terms, scoring.last_layer)
+    margins = scoring.margins(model.network, terms, last_layer)
     assert (margins > 0).mean() == pytest.approx(accuracy, abs=1e-4)
 
 

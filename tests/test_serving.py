@@ -12,9 +12,12 @@ from websockets.sync.client import connect
 
 from benchmarks.browser import server
 from benchmarks.client import client
-from core import LayerwiseError, access, agreement, jobs, run, turns, userdata
-from core.experiments.requests import request_for
-from core.results import storage
+from layerwise.core import LayerwiseError, agreement, run
+from layerwise.core.base import host
+from layerwise.core.data import userdata
+from layerwise.core.results import storage
+from layerwise.core.serving import jobs, turns, visitors
+from layerwise.core.workflows.requests import request_for
 
 
 @pytest.fixture(scope="module")
@@ -89,22 +92,16 @@ def test_a_visitor_sees_only_their_own_runs(shared):
         assert not other.open("your_data").alerts
 
 
-@pytest.fixture
-def visiting(monkeypatch, tiny, home):
-    monkeypatch.setattr(access, "_models", {"tiny": tiny()})
-    monkeypatch.setattr(jobs, "_jobs", [])
-
-
 def test_what_a_visitor_can_queue_is_bounded(visiting, tiny, monkeypatch):
     release = threading.Event()
-    monkeypatch.setattr("core.experiments.carry_out", lambda *_: release.wait())
+    monkeypatch.setattr("layerwise.core.workflows.running.carry_out", lambda *_: release.wait())
     try:
         for number in range(jobs.MOST_QUEUED):
-            access.identify(str(number))
+            visitors.identify(str(number))
             jobs.start(request_for("agreement"))
         with pytest.raises(LayerwiseError, match="one at a time"):
             jobs.start(request_for("gender"))
-        access.identify("one more")
+        visitors.identify("one more")
         with pytest.raises(LayerwiseError, match="8 runs are waiting"):
             jobs.start(request_for("gender"))
     finally:
@@ -118,7 +115,7 @@ def test_so_is_what_they_can_upload_keep_and_train(visiting, monkeypatch):
         userdata.read("a.txt", b"We go.\n" * 10_001)
     with pytest.raises(LayerwiseError, match="too long for a shared server"):
         run("tasks", finetune=True)
-    monkeypatch.setattr(storage, "own", lambda: [None] * access.MOST_RUNS)
+    monkeypatch.setattr(storage, "own", lambda: [None] * host.current.most_runs)
     with pytest.raises(LayerwiseError, match="Delete one first"):
         run("agreement")
 
@@ -126,6 +123,7 @@ def test_so_is_what_they_can_upload_keep_and_train(visiting, monkeypatch):
 def test_a_run_waits_while_a_sentence_is_answered(tiny, home, monkeypatch):
     monkeypatch.setattr(turns, "_LONGEST_WAIT", 60)
     monkeypatch.setattr(turns, "_GRACE", 60)
+    visitors.serve(shared=False)
     waits = []
 
     def sleep(_seconds):

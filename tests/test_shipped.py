@@ -7,18 +7,23 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 
-from core import agreement, gender, languages, order, rebuild, run, store, stored_runs
-from core.engine.checkpoints import BERT, MBERT, XLM_R
-from core.instruments.order import detect
-from core.options import Setup
-from core.paths import ROOT, SHIPPED
-from core.probes.examples import traceless, versions
-from core.probes.order_data import order_splits, swap_for
-from core.probes.phrase_data import phrase_splits
-from core.results import analysis, atlas, storage
-from core.results.published import published
-from core.results.record import ATLAS
-from core.results.table import LAYER_COLUMNS, WEIGHT, select
+from layerwise.core import agreement, gender, languages, order, run, stored_runs
+from layerwise.core.base import store
+from layerwise.core.base.model_names import BERT, MBERT, XLM_R
+from layerwise.core.base.paths import ROOT, SHIPPED
+from layerwise.core.data.corpora.sentences import ATLAS, atlas_languages
+from layerwise.core.engine.setup import Setup
+from layerwise.core.experiments.head_direction.corpus import detector, phrase_splits
+from layerwise.core.experiments.word_order import atlas
+from layerwise.core.experiments.word_order.corpus import order_splits, swap_for
+from layerwise.core.experiments.word_order.detectors import ANY_SWAP
+from layerwise.core.experiments.word_order.sentence import detect
+from layerwise.core.experiments.word_order.views import calibration_error
+from layerwise.core.readouts.probes.examples import traceless, versions
+from layerwise.core.results import storage
+from layerwise.core.results.published import published
+from layerwise.core.results.table import LAYER_COLUMNS, WEIGHT, select
+from layerwise.core.workflows import rebuild
 
 RUNS = {result.folder.name: result for result in stored_runs() if result.shipped}
 
@@ -34,14 +39,15 @@ def shipped(**request):
 
 
 def test_the_cache_holds_what_the_rebuild_makes_and_no_more():
-    assert {result.request for result in RUNS.values()} == set(rebuild.RUNS)
-    assert set(RUNS) == set(map(storage.name_of, rebuild.RUNS))
+    assert {result.request for result in RUNS.values()} == set(rebuild.runs())
+    assert set(RUNS) == set(map(storage.name_of, rebuild.runs()))
     assert sum(file.stat().st_size for file in SHIPPED.rglob("*")) < 50e6
 
 
 def test_examples_and_results_need_no_torch(home):
     script = (
-        "import sys; from core import read_results, rebuild; read_results();"
+        "import sys; from layerwise.core import read_results;"
+        "from layerwise.core.workflows import rebuild; read_results();"
         "[example() for example in rebuild.examples()];"
         "sys.exit(bool({'torch', 'transformers', 'huggingface_hub'} & set(sys.modules)))"
     )
@@ -111,8 +117,9 @@ def test_probe_scores_have_not_drifted(real, corpora, experiment, lang, conditio
     stored = select(
         result.items, condition=condition, dataset=dataset, metric="p_swapped"
     ).set_index("item")
+    probe = ANY_SWAP if condition == "task" else detector(condition)
     ours = [
-        detect(setup, swapped.text, experiment, condition).table["p_corrupted"]
+        detect(setup, [swapped.text], probe)[0].table["p_corrupted"]
         for _, swapped in versions(sources, traceless(setup.language))
     ]
     # The shipped run was in bfloat16, and this is in float32.
@@ -152,9 +159,7 @@ def test_the_pair_probes_are_accurate_and_calibrated(lang, ntrex, elsewhere):
     )
     for dataset, accuracy in zip(best["dataset"], best["value"], strict=True):
         assert accuracy >= (ntrex if dataset == "ntrex" else elsewhere)
-        assert (
-            analysis.calibration_error(analysis.calibration(result, dataset, "task", layer)) < 0.06
-        )
+        assert calibration_error(result, dataset, layer) < 0.06
 
 
 def test_fitted_items_have_not_drifted(real, corpora):
@@ -179,7 +184,7 @@ def test_the_atlas_has_the_same_sentences_in_21_languages():
 
 def test_each_atlas_language_finds_the_swap_in_its_example():
     missed = []
-    for language in (x for x in languages.atlas() if not x.probe_text):
+    for language in (x for x in atlas_languages() if not x.probe_text):
         swapped, intact = (
             order(e.sentence, lang=language.code) for e in language.examples["order"]
         )

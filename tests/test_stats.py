@@ -3,7 +3,7 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from core import stats
+from layerwise.core.base import stats
 
 RANDOM = np.random.default_rng(1)
 

@@ -5,8 +5,8 @@ import sqlite3
 import diskcache
 import pytest
 
-from core import store
-from core.engine import checkpoints
+from layerwise.core.base import store
+from layerwise.core.engine import checkpoints
 
 LARGE = b"x" * 100_000  # kept in a file of its own
 

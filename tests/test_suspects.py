@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from core.instruments.order import Detection, Order
-from core.instruments.reading import Seen
+from layerwise.core.experiments.shared.reading import Seen
+from layerwise.core.experiments.word_order.sentence import Detection, Order
 
 
 def test_a_suspect_is_named_only_where_a_swap_is_more_likely_than_not():

@@ -8,10 +8,10 @@ from contextlib import ExitStack
 import pytest
 from distributed import Client, LocalCluster
 
-from core import LayerwiseError, sweep
-from core.cli import main
-from core.paths import ROOT
-from core.results import storage
+from layerwise.core import LayerwiseError, sweep
+from layerwise.core.base.paths import ROOT
+from layerwise.core.cli import main
+from layerwise.core.results import storage
 
 pytestmark = pytest.mark.usefixtures("corpora", "home")
 
@@ -67,7 +67,7 @@ def test_a_cluster_gives_the_serial_results_when_a_worker_is_killed(tiny, tmp_pa
 def test_without_a_scheduler_dask_is_not_needed(tiny):
     script = (
         "import sys; sys.modules['distributed'] = sys.modules['dask'] = None;"
-        "from core.cli import main; sys.exit(main(sys.argv[1:]))"
+        "from layerwise.core.cli import main; sys.exit(main(sys.argv[1:]))"
     )
     command = [sys.executable, "-c", script, "sweep", "splits", "--model", tiny(), "--limit", "5"]
     assert subprocess.run(command, cwd=ROOT, capture_output=True).returncode == 0
@@ -84,7 +84,7 @@ def test_one_failure_stops_no_other_run_and_sets_the_status(tiny, tmp_path, caps
 
 
 def test_a_scheduler_that_is_not_there(monkeypatch):
-    monkeypatch.setattr("core.sweeping._CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("layerwise.core.workflows.sweeping._CONNECT_SECONDS", 0.2)
     with (
         socket.create_server(("127.0.0.1", 0)) as silent,
         pytest.raises(LayerwiseError, match="does not answer"),

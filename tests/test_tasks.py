@@ -4,20 +4,21 @@ from itertools import product
 import numpy as np
 import pytest
 
-from core import LayerwiseError, analyse, progress, run, store, stored_runs
-from core.corpora import hebrew
-from core.corpora.hebrew import Segment, Token
-from core.engine.checkpoints import MBERT, XLM_R, label
-from core.engine.vocabulary import Vocabulary
-from core.results.analysis import at_best_layer
-from core.results.table import Scores, select
-from core.subwords import wordpiece
-from core.tasks import heads, metrics
-from core.tasks.breakdown import task_scores
-from core.tasks.catalogue import TASKS
-from core.tasks.labels import SegmentLabels
-from core.tasks.mentions import LABELS, Mention, best_labels, mentions
-from core.tasks.segmentation import put_together, take_apart
+from layerwise.core import LayerwiseError, analyse, run, stored_runs
+from layerwise.core.base import progress, store
+from layerwise.core.base.model_names import MBERT, XLM_R, label
+from layerwise.core.data.corpora import hebrew
+from layerwise.core.data.corpora.hebrew import Segment, Token
+from layerwise.core.engine.vocabulary import Vocabulary
+from layerwise.core.experiments.tasks.breakdown import task_scores
+from layerwise.core.experiments.tasks.views import at_best_layer
+from layerwise.core.results.table import Scores, select
+from layerwise.core.training import wordpiece
+from layerwise.core.training.tagging import heads, metrics
+from layerwise.core.training.tagging.catalogue import TASKS
+from layerwise.core.training.tagging.labels import SegmentLabels
+from layerwise.core.training.tagging.mentions import LABELS, Mention, best_labels, mentions
+from layerwise.core.training.tagging.segmentation import put_together, take_apart
 
 
 def word(text, *segments):
@@ -139,8 +140,11 @@ def test_frozen_heads_learn_more_than_nothing(corpora, tiny, home):
 
 
 def test_fine_tuning_resumes_to_the_same_result(corpora, tiny, home, monkeypatch):
-    monkeypatch.setattr("core.experiments.tasks.TASKS", [replace(task, epochs=3) for task in TASKS])
-    monkeypatch.setattr("core.tasks.finetuning.HEAD_LEARNING_RATE", 0.05)
+    monkeypatch.setattr(
+        "layerwise.core.experiments.tasks.measuring.TASKS",
+        [replace(task, epochs=3) for task in TASKS],
+    )
+    monkeypatch.setattr("layerwise.core.training.tagging.finetuning.HEAD_LEARNING_RATE", 0.05)
 
     def interrupt(update):
         if update.label.endswith("joint") and update.fraction > 0.5:
@@ -164,7 +168,9 @@ def test_shipped_heads_score_a_sample_as_their_run_says(real, corpora, model):
         answers = [analyse(" ".join(t.text for t in its), model=real(model)) for its in gold]
     pairs = [(g, a.tokens) for g, a in zip(gold, answers, strict=True) if len(g) == len(a.tokens)]
     (shipped,) = (
-        r for r in stored_runs("tasks") if r.shipped and r.title == f"{label(model)} · frozen"
+        r
+        for r in stored_runs("tasks")
+        if r.shipped and r.label == f"Hebrew · {label(model)} · Frozen"
     )
     expected = select(at_best_layer(shipped), condition="all", group="").set_index("metric")[
         "value"

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from core import languages
-from core.errors import SentenceError
-from core.text.slots import Slot, parse_slot, slot_between
-from core.text.swaps import swap_words, swappable_pairs
-from core.text.words import lexical_words, normalise, split_words, without_marks
+from layerwise.core import languages
+from layerwise.core.base.errors import SentenceError
+from layerwise.core.text.slots import Slot, parse_slot, slot_between
+from layerwise.core.text.swaps import swap_words, swappable_pairs
+from layerwise.core.text.words import lexical_words, normalise, split_words, without_marks
 
 words = st.text("abcABCёйЖжשלום한국어", min_size=1, max_size=6)
 messy = st.text("ab Ж ש 한 .,!«»'-_[]|😀\u0301\u200b\u00a0\u200f\t\n", max_size=25)

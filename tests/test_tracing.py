@@ -4,10 +4,11 @@ import pytest
 import torch
 from tiny_models import LAYERS
 
-from core import LayerwiseError, store, trace
-from core.engine import models
-from core.engine.checkpoints import BERT, XLM_R
-from core.instruments import trace as instrument
+from layerwise.core import LayerwiseError, trace
+from layerwise.core.base import store
+from layerwise.core.base.model_names import BERT, XLM_R
+from layerwise.core.engine import models
+from layerwise.core.experiments.agreement import tracing as instrument
 
 KEYS = "The keys to the cabinet [are|is] on the table."
 KEY = "The key to the cabinet [are|is] on the table."

@@ -3,8 +3,8 @@
 import pymorphy3
 import pytest
 
-from core import languages
-from core.corpora import minimal_pairs
+from layerwise.core import languages
+from layerwise.core.data.corpora import minimal_pairs
 
 
 def forms_in(lang):

@@ -1,12 +1,13 @@
 import pytest
 import treebank
 
-from core import languages
-from core.corpora import minimal_pairs
-from core.corpora.sentences import pud_pattern
-from core.languages import Morphology
-from core.treebanks import lexicon, library, trees
-from core.treebanks.agreement import number_items
+from layerwise.core import languages
+from layerwise.core.data.corpora import minimal_pairs
+from layerwise.core.data.corpora.sentences import pud_pattern
+from layerwise.core.data.treebanks import lexicon, trees
+from layerwise.core.data.treebanks.agreement import number_items
+from layerwise.core.experiments.shared import lexicons
+from layerwise.core.languages import Morphology
 
 TREES = list(trees.parse(treebank.conllu().split("\n"), "made-up"))
 
@@ -59,7 +60,7 @@ def test_the_lexicon_pairs_genders_and_leaves_out_what_is_both():
     [("he", "אמר", "אמרה"), ("de", "er", "sie"), ("hi", "था", "थी")],
 )
 def test_real_treebanks_give_a_lexicon(corpora, lang, masculine, feminine):
-    words = library.morphology(languages.get(lang))
+    words = lexicons.morphology(languages.get(lang))
     assert (words.gendered(masculine).gender, words.gendered(feminine).gender) == (
         "masculine",
         "feminine",
@@ -71,11 +72,11 @@ def test_real_treebanks_give_a_lexicon(corpora, lang, masculine, feminine):
     ("lang", "words"), [("de", "gute deutschen nationaler historischer"), ("cs", "dobré")]
 )
 def test_an_ending_of_both_genders_gives_a_word_neither(corpora, lang, words):
-    assert not any(map(library.morphology(languages.get(lang)).gendered, words.split()))
+    assert not any(map(lexicons.morphology(languages.get(lang)).gendered, words.split()))
 
 
 def test_a_counterpart_keeps_its_number(corpora):
-    words = library.morphology(languages.get("cs"))
+    words = lexicons.morphology(languages.get("cs"))
     assert [words.gendered(word).counterparts for word in ("byl", "byli")] == [("byla",), ("byly",)]
 
 

@@ -11,10 +11,10 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import userdata
-from core.errors import DataError
-from core.text.words import normalise
-from core.userdata import reading, stimuli
+from layerwise.core.base.errors import DataError
+from layerwise.core.data import userdata
+from layerwise.core.data.userdata import reading, stimuli
+from layerwise.core.text.words import normalise
 
 HEADER = ["good", "bad", "kind"]
 LANGUAGES = {"cp1252": "en", "cp1251": "ru", "cp1255": "he", "cp949": "ko"}

@@ -12,10 +12,10 @@ import transformers
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from core.engine import checkpoints, devices
-from core.engine.masking import Cloze, Term
-from core.progress import chunks
-from core.stats import Floats
+from layerwise.core.base.progress import chunks
+from layerwise.core.base.stats import Floats
+from layerwise.core.engine import checkpoints, devices
+from layerwise.core.engine.masking import Cloze, Term
 
 BATCH = 32
 Ids = Sequence[int]

@@ -13,8 +13,8 @@ import numpy as np
 import platformdirs
 import transformers
 
-from core.stats import Floats
-from core.text.slots import Slot
+from layerwise.core.base.stats import Floats
+from layerwise.core.text.slots import Slot
 
 from .baseline import BATCH, Baseline
 

@@ -16,12 +16,12 @@ from transformers import (
     set_seed,
 )
 
-from core.corpora import hebrew
-from core.corpora.hebrew import Token
-from core.engine.checkpoints import MBERT
-from core.tasks import metrics
-from core.tasks.labels import IGNORED
-from core.tasks.mentions import LABELS
+from layerwise.core.base.model_names import MBERT
+from layerwise.core.data.corpora import hebrew
+from layerwise.core.data.corpora.hebrew import Token
+from layerwise.core.training.tagging import metrics
+from layerwise.core.training.tagging.labels import IGNORED
+from layerwise.core.training.tagging.mentions import LABELS
 
 
 def main() -> None:

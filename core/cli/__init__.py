@@ -6,10 +6,9 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from .. import progress
-from ..errors import LayerwiseError
+from ..base.errors import LayerwiseError
 from .arguments import parse
-from .output import ProgressLine, note
+from .output import note
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -18,7 +17,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         arguments = parse(sys.argv[1:] if argv is None else argv)
-        with ProgressLine() as line, progress.reporting(line.show), warnings.catch_warnings():
+        with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: note(str(message))
             return int(arguments.command(arguments) or 0)
     except LayerwiseError as error:

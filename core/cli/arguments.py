@@ -1,24 +1,40 @@
 """The commands and their options."""
 
 import argparse
+import inspect
 import sys
 from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
-from typing import NoReturn
+from functools import partial
+from typing import Any, NoReturn
 
-from ..errors import LayerwiseError
-from ..options import LENSES, PRECISIONS, PROTOCOLS, SCORINGS
-from ..pretraining.recipe import SIZES
-from ..results.comparison import CURVE
-from ..results.record import ATLAS, EXPERIMENTS
+from .. import agreement, analyse, gender, head_direction, order, pieces, trace
+from ..base.choices import PRECISIONS
+from ..base.commands import PROGRAM, flag
+from ..base.errors import LayerwiseError
+from ..experiments.shared.options import LENS, PROTOCOL, SCORING
+from ..results.declaration import all_options, experiments
+from ..results.table import CURVE
 from ..results.trash import DAYS
+from ..training.pretraining.recipe import SIZES
+from ..workflows.requests import describe_option
 from . import runs, sentences, serve, upkeep
 from .output import FORMATS
 
-Command = Callable[[Callable[..., object], str], ArgumentParser]  # from its function and summary
+Command = Callable[..., ArgumentParser]  # from its function, its summary and any other name
 _MODEL = "a hub id or a folder (default: the language's)"
-_RUN = 'a name that "layerwise runs" lists, or its last eight characters'
-_RUN_LANGUAGE = "an ISO 639-1 code (default: en; ru for head-direction; he for splits and tasks)"
+_RUN = f'a name that "{PROGRAM} runs" lists, or its last eight characters'
+
+
+_INSTRUMENTS: dict[Callable[..., Any], str] = {
+    order: "how likely each layer finds two words swapped",
+    head_direction: "score each verb-noun swap by layer",
+    agreement: 'compare forms: "The keys [are|is] here."',
+    gender: 'complete a blank: "The cook said that ___ left."',
+    trace: "which word's states carry the agreement, at each layer",
+    pieces: "how a vocabulary cuts each word; loads no weights",
+    analyse: "a Hebrew sentence's segments, tags and entities",
+}
 
 
 class _Parser(ArgumentParser):
@@ -30,15 +46,15 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     if argv[:1] == ["test"]:
         return argparse.Namespace(command=upkeep.test, options=argv[1:])
     parser = _Parser(
-        prog="layerwise",
+        prog=PROGRAM,
         description="See what BERT-style models know about language, layer by layer. "
         "With no command, opens the app.",
     )
     _app_options(parser)
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
 
-    def command(action: Callable[..., object], summary: str) -> ArgumentParser:
-        name = action.__name__.replace("_", "-")
+    def command(action: Callable[..., object], summary: str, name: str = "") -> ArgumentParser:
+        name = (name or action.__name__).replace("_", "-")
         sub = subparsers.add_parser(name, help=summary, description=summary)
         sub.set_defaults(command=action)
         if action not in (runs.report, runs.delete, runs.restore, upkeep.rebuild, upkeep.test):
@@ -71,70 +87,64 @@ def _app_options(parser: ArgumentParser) -> None:
 
 
 def _sentence_commands(command: Command) -> None:
-    def typed(action: Callable[..., object], summary: str, lang: str = "en") -> ArgumentParser:
-        sub = command(action, summary)
-        if action is sentences.trace:
-            sub.add_argument("sentence", metavar="SENTENCE", help='"The keys [are|is] here."')
+    for instrument, summary in _INSTRUMENTS.items():
+        sub = command(partial(sentences.ask, instrument), summary, instrument.__name__)
+        accepted = inspect.signature(instrument).parameters
+        if "contrast" in accepted:
+            sub.add_argument(
+                "sentences", nargs=1, metavar="SENTENCE", help='"The keys [are|is] here."'
+            )
             sub.add_argument("contrast", nargs="?", metavar="CONTRAST", help="default: proposed")
         else:
             sub.add_argument("sentences", nargs="+", metavar="SENTENCE")
-        several = action is sentences.pieces
-        sub.add_argument(
-            "--model",
-            action="append" if several else "store",
-            help=_MODEL + "; repeat it to compare" * several,
-        )
-        sub.add_argument("--lang", default=lang, help=f"an ISO 639-1 code (default: {lang})")
+        sub.add_argument("--model", action="append", help=f"{_MODEL}; repeat it to compare")
+        if "lang" in accepted:
+            lang = accepted["lang"].default
+            sub.add_argument("--lang", default=lang, help=f"an ISO 639-1 code (default: {lang})")
+        if "finetune" in accepted:
+            sub.add_argument("--finetune", action="store_true", help="use your fine-tuned run")
+        for option in (x for x in (PROTOCOL, LENS, SCORING) if x.name in accepted):
+            sub.add_argument(
+                flag(option.name), choices=option.choices, default=option.default, help=option.help
+            )
         _computing(sub)
-        return sub
 
-    typed(sentences.order, "how likely each layer finds two words swapped")
-    typed(sentences.head_direction, "score each verb-noun swap by layer", "ru")
-    sub = typed(sentences.agreement, 'compare forms: "The keys [are|is] here."')
-    _lens(sub)
-    _scoring(sub)
-    sub = typed(sentences.gender, 'complete a blank: "The cook said that ___ left."')
-    sub.add_argument("--protocol", choices=PROTOCOLS, default="default")
-    _lens(sub)
-    _scoring(sub)
-    typed(sentences.trace, "which word's states carry the agreement, at each layer")
-    typed(sentences.pieces, "how a vocabulary cuts each word; loads no weights")
 
-    sub = command(sentences.analyse, "a Hebrew sentence's segments, tags and entities")
-    sub.add_argument("sentences", nargs="+", metavar="SENTENCE")
-    sub.add_argument("--model", help="one that has a run of tasks (default: XLM-R)")
-    sub.add_argument("--finetune", action="store_true", help="use your fine-tuned run of it")
-    _device(sub)
+def _run_language() -> str:
+    others = (f"; {x.language} for {x.name}" for x in experiments().values() if x.language != "en")
+    return f"an ISO 639-1 code (default: en{''.join(others)})"
+
+
+def _by(parser: ArgumentParser) -> None:
+    summary = "break one run's curve down by these columns of its items"
+    parser.add_argument(
+        "--by", action="extend", nargs="+", default=[], metavar="COLUMN", help=summary
+    )
 
 
 def _making_runs(command: Command) -> None:
     run = command(runs.run, "run an experiment over a corpus or your file, and keep the result")
-    run.add_argument("experiment", choices=EXPERIMENTS)
+    run.add_argument("experiment", choices=experiments())
     run.add_argument("--model", help=_MODEL)
-    run.add_argument("--lang", help=_RUN_LANGUAGE)
+    run.add_argument("--lang", help=_run_language())
     run.add_argument("--data", metavar="FILE", help="text, CSV, TSV, xlsx, JSON, CoNLL-U or BMES")
     run.add_argument("--sheet", help="of a workbook (default: the first that has a header)")
     run.add_argument(
         "--keep-lang", action="store_true", help="run a file that seems to be in another language"
     )
+    _by(run)
     run.add_argument("--items", action="store_true", help="print a row for each item and layer")
 
     sweep = command(runs.sweep, "run experiments for several models and languages")
-    sweep.add_argument("experiments", nargs="+", choices=EXPERIMENTS)
-    for option, summary in (("--model", _MODEL), ("--lang", _RUN_LANGUAGE)):
+    sweep.add_argument("experiments", nargs="+", choices=experiments())
+    for option, summary in (("--model", _MODEL), ("--lang", _run_language())):
         sweep.add_argument(option, action="extend", nargs="+", default=[], help=summary)
     _scheduler(sweep)
 
     for sub in (run, sweep):
-        sub.add_argument("--protocol", choices=PROTOCOLS, default="default")
-        _lens(sub)
-        sub.add_argument(
-            "--dataset",
-            help=f"agreement: gulordava, blimp, rublimp or ud; word-order and splits: {ATLAS}",
-        )
-        _scoring(sub, default=None)
-        sub.add_argument("--last-layer", action="store_true", help="for agreement: read no other")
-        sub.add_argument("--finetune", action="store_true", help="for tasks: train the whole model")
+        for name, (first, *_) in all_options().items():
+            kind = "store" if first.choices else "store_true"
+            sub.add_argument(flag(name), action=kind, default=None, help=describe_option(name))
         sub.add_argument("--limit", type=int, metavar="N", help="use N items or professions")
         sub.add_argument("--fresh", action="store_true", help="read no cache and no checkpoint")
         _computing(sub)
@@ -142,13 +152,14 @@ def _making_runs(command: Command) -> None:
 
 def _reading_runs(command: Command) -> None:
     sub = command(runs.results, "print shipped results, your own and the papers'")
-    sub.add_argument("experiment", nargs="?", choices=EXPERIMENTS)
+    sub.add_argument("experiment", nargs="?", choices=experiments())
     sub.add_argument("--run", help=f"only this run: {_RUN}")
+    _by(sub)
     for column in runs.RESULT_FILTERS:
         sub.add_argument(f"--{column}", help=f"only this {column}")
 
     sub = command(runs.runs, "list the shipped runs and your own")
-    sub.add_argument("experiment", nargs="?", choices=EXPERIMENTS)
+    sub.add_argument("experiment", nargs="?", choices=experiments())
     sub.add_argument("--own", action="store_true", help="only your own")
     sub.add_argument("--deleted", action="store_true", help="only those that can be restored")
 
@@ -172,7 +183,7 @@ def _reading_runs(command: Command) -> None:
     sub.add_argument("--for-good", action="store_true", help="keep nothing to restore")
 
     sub = command(runs.restore, "bring back deleted runs")
-    sub.add_argument("runs", nargs="+", metavar="RUN", help='as "layerwise runs --deleted" lists')
+    sub.add_argument("runs", nargs="+", metavar="RUN", help=f'as "{PROGRAM} runs --deleted" lists')
 
 
 def _upkeep_commands(command: Command) -> None:
@@ -211,17 +222,6 @@ def _pretraining(parser: ArgumentParser) -> None:
         parser.add_argument(f"--{option}", type=int, metavar="N", help=summary)
     parser.add_argument("--learning-rate", type=float, metavar="RATE", help="default: 6e-3")
     _computing(parser)
-
-
-def _lens(parser: ArgumentParser) -> None:
-    summary = "fitted maps each layer into the last one's space before the head reads it"
-    parser.add_argument("--lens", choices=LENSES, default="raw", help=summary)
-
-
-def _scoring(parser: ArgumentParser, default: str | None = "auto") -> None:
-    summary = "auto compares forms of equally many pieces, and otherwise whole sentences"
-    summary += "" if default else " (default: auto; form for Gulordava and the paper's protocol)"
-    parser.add_argument("--scoring", choices=SCORINGS, default=default, help=summary)
 
 
 def _scheduler(parser: ArgumentParser) -> None:

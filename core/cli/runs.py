@@ -6,54 +6,56 @@ from pathlib import Path
 
 import pandas as pd
 
-from .. import experiments, reporting, sweeping
+from ..base.commands import PROGRAM
+from ..base.errors import LayerwiseError, quoted
 from ..engine import checkpoints
-from ..errors import LayerwiseError, quoted
-from ..figures.runs import describe
-from ..results import analysis, comparison, storage
+from ..results import comparison, reporting, storage
+from ..results.declaration import all_options
 from ..results.reading import read_results
 from ..results.result import Result
-from ..results.table import select
+from ..results.table import CURVE, Curve, select
+from ..text.findings import joined
+from ..workflows import running, sweeping
 from .output import note, write
 
 RESULT_FILTERS = ("model", "lang", "dataset", "protocol", "readout", "condition", "group", "metric")
-_OPTIONS = ("protocol", "lens", "dataset", "scoring", "last_layer", "limit", "finetune")
-_HOW = ("fresh", "device", "precision")
+_HOW = ("limit", "fresh", "device", "precision")
 _LISTED = 20  # skipped rows
 
 
 def run(args: Namespace) -> None:
-    names = ("model", "lang", "data", "sheet", "keep_lang", *_OPTIONS, *_HOW)
+    names = ("model", "lang", "data", "sheet", "keep_lang", *all_options(), *_HOW)
     try:
-        result = experiments.run(args.experiment, **{name: getattr(args, name) for name in names})
+        result = running.run(args.experiment, **{name: getattr(args, name) for name in names})
     except storage.UnsavedError as error:
         write(error.table, args.format)
         raise
-    write(result.by_item if args.items else result.table, args.format)
+    note(f"Saved in {result.folder}")
+    write(result.by_item if args.items else _table(result, args.by), args.format)
     if read_as := result.record.settings.get("data read as"):
         note(f"{quoted(result.request.data)} was read as {read_as}.")
-    for remark in analysis.remarks(result):
-        note(remark)
+    view = result.view(args.by)
+    for line in (f"{view.title}. {joined(view.findings)}", *view.notes):
+        note(line)
     _note_skipped(result)
-    note(f"Saved in {result.folder}")
 
 
 def sweep(args: Namespace) -> None:
-    options = {name: getattr(args, name) for name in (*_OPTIONS, *_HOW, "scheduler")}
+    options = {name: getattr(args, name) for name in (*all_options(), *_HOW, "scheduler")}
     try:
         swept = sweeping.sweep(args.experiments, models=args.model, langs=args.lang, **options)
     except storage.UnsavedError as error:
         write(error.table, args.format)
         raise
-    if tables := [its.result.table for its in swept if its.result]:
+    if tables := [one.result.table for one in swept if one.result]:
         write(pd.concat(tables, ignore_index=True), args.format)
-    for its in swept:
-        what = f"{its.request.experiment}, {its.request.lang}, {its.request.model}"
-        if its.result:
-            note(f"{what}: saved as {its.result.name}")
+    for one in swept:
+        what = f"{one.request.experiment}, {one.request.lang}, {one.request.model}"
+        if one.result:
+            note(f"{what}: saved as {one.result.name}")
         else:
-            note(f"{what}: {'failed' if its.failed else 'passed over'}. {its.problem}")
-    if (failed := sum(its.failed for its in swept)) or not tables:
+            note(f"{what}: {'failed' if one.failed else 'passed over'}. {one.problem}")
+    if (failed := sum(one.failed for one in swept)) or not tables:
         raise LayerwiseError(
             f"{failed or len(swept)} of {len(swept)} runs could not be made, for the reasons "
             "above. Mend those, and give the command again."
@@ -64,7 +66,14 @@ def results(args: Namespace) -> None:
     wanted = {name: value for name in RESULT_FILTERS if (value := getattr(args, name)) is not None}
     if "model" in wanted:
         wanted["model"] = checkpoints.canonical(wanted["model"])
-    table = storage.named(args.run).table if args.run else read_results(args.experiment)
+    if args.by and not args.run:
+        raise LayerwiseError("--by breaks down one run. Name it with --run.")
+    curve = {column: wanted[column] for column in CURVE if column in wanted}
+    table = (
+        _table(storage.named(args.run), args.by, curve)
+        if args.run
+        else read_results(args.experiment)
+    )
     for column, value in wanted.items():
         if select(table, **{column: value}).empty:
             found = ", ".join(sorted(set(table[column]) - {""})[:12])
@@ -78,7 +87,7 @@ def results(args: Namespace) -> None:
 def runs(args: Namespace) -> None:
     listing = storage.deleted if args.deleted else storage.own if args.own else storage.stored
     found = listing(args.experiment)
-    rows = [(its.name, its.request.experiment, its.title, its.record.finished) for its in found]
+    rows = [(one.name, one.request.experiment, one.title, one.record.finished) for one in found]
     write(pd.DataFrame(rows, columns=["run", "experiment", "title", "finished"]), args.format)
 
 
@@ -88,12 +97,12 @@ def items(args: Namespace) -> None:
 
 
 def compare(args: Namespace) -> None:
-    first, second = storage.named(args.first), storage.named(args.second)
-    which = {name: value for name in comparison.CURVE if (value := getattr(args, name))}
-    against = {name: its for name in comparison.CURVE if (its := getattr(args, f"other_{name}"))}
-    write(comparison.paired_difference(first, second, against, **which), args.format)
-    ours, theirs = comparison.chosen(first, second, against, which)
-    note(f"{first.title} ({describe(ours)}) minus {second.title} ({describe(theirs)})")
+    which = {name: value for name in CURVE if (value := getattr(args, name))}
+    against = {name: value for name in CURVE if (value := getattr(args, f"other_{name}"))}
+    sides = comparison.sides(storage.named(args.first), storage.named(args.second), against, which)
+    view = comparison.difference(*sides)
+    write(view.table, args.format)
+    note(f"{view.about}\n{joined(view.findings)}")
 
 
 def report(args: Namespace) -> None:
@@ -114,7 +123,7 @@ def delete(args: Namespace) -> None:
     names = [storage.name_in_full(name, deleted_too=args.for_good) for name in args.runs]
     for name in dict.fromkeys(names):
         storage.delete(name, for_good=args.for_good)
-        undo = " for good." if args.for_good else f". To undo it: layerwise restore {name[-8:]}"
+        undo = " for good." if args.for_good else f". To undo it: {PROGRAM} restore {name[-8:]}"
         note(f"Deleted {name}{undo}")
 
 
@@ -132,4 +141,8 @@ def _note_skipped(result: Result) -> None:
         text = row.get("good") or row.get("sentence") or row.get("bad") or ""
         note(f"  line {row['line']}: {quoted(text, 50)} ({row['skipped']})")
     if len(skipped) > _LISTED:
-        note(f"  All of them: layerwise items {result.name} --skipped")
+        note(f"  All of them: {PROGRAM} items {result.name} --skipped")
+
+
+def _table(run: Result, by: list[str], curve: Curve | None = None) -> pd.DataFrame:
+    return run.breakdown(by, **(curve or {})) if by else run.table

@@ -5,15 +5,17 @@ import subprocess
 import sys
 from argparse import Namespace
 
-from .. import fetching, paths, store
-from .. import rebuild as cache
-from ..errors import LayerwiseError
-from ..pretraining import launch
+from ..base import paths, store
+from ..base.errors import LayerwiseError
+from ..base.model_names import SHIPPED_MODELS
+from ..training.pretraining import launch
+from ..workflows import fetching
+from ..workflows import rebuild as cache
 from .output import note, write
 
 
 def fetch(args: Namespace) -> None:
-    write(fetching.fetch(args.model or fetching.SHIPPED_MODELS), args.format)
+    write(fetching.fetch(args.model or SHIPPED_MODELS), args.format)
 
 
 def pretrain(args: Namespace) -> None:

@@ -1,1 +1,1 @@
-"""Models, from their files to scores. Only `checkpoints` and `devices` import without torch."""
+"""Models, from their files to scores. `setup` is the way in, and imports no torch."""

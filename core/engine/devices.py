@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..errors import LayerwiseError, quoted
+from ..base.errors import LayerwiseError, quoted
 
 if TYPE_CHECKING:
     import torch

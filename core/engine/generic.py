@@ -9,8 +9,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from .. import turns
-from ..errors import ModelError
+from ..base import host
+from ..base.errors import ModelError
 from .network import Ids, Network, equal_runs
 
 
@@ -24,7 +24,7 @@ class GenericNetwork(Network):
     def _states(self, inputs: Sequence[Ids], rows: Tensor | None, depth: int | None) -> Tensor:
         runs = []
         for run in equal_runs(inputs):
-            with turns.step():
+            with host.current.step():
                 output = self._pass(run)
             # A head expects the final norm, which only the last layer has been through.
             earlier = [self._final_norm(state) for state in output.hidden_states[:-1]]
@@ -60,7 +60,7 @@ class GenericNetwork(Network):
         def hook(_block: nn.Module, args: Any, options: Any) -> None:
             visit(next(layers), (args[0] if args else options["hidden_states"])[:, : len(run[0])])
 
-        with turns.step(), ExitStack() as hooks:
+        with host.current.step(), ExitStack() as hooks:
             for block in self._blocks:
                 hooks.enter_context(block.register_forward_pre_hook(hook, with_kwargs=True))
             return self._pass(run).last_hidden_state  # type: ignore[no-any-return]
@@ -70,7 +70,7 @@ class GenericNetwork(Network):
             output["last_hidden_state"] = states[None]
 
         # The model runs on a stand-in, and its head receives our states instead.
-        with turns.step(), self._model.base_model.register_forward_hook(substitute):
+        with host.current.step(), self._model.base_model.register_forward_hook(substitute):
             logits = self._model(input_ids=self._sample).logits[0]
         yield logits.T
 

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from itertools import combinations, groupby
 from typing import NamedTuple
 
-from ..errors import SentenceError, quoted
+from ..base.errors import SentenceError, quoted
+from ..base.sampling import draw
 from ..text.slots import Slot
-from ..text.words import Span, is_unspaced, split_finely
+from ..text.words import Span, is_unspaced, split_finely, split_words
+from .corruption import HIDDEN_SHARE
 from .vocabulary import Vocabulary
 
 _UNKNOWN, _ALIKE = "form not in the vocabulary", "forms that the model cannot tell apart"
@@ -146,3 +148,16 @@ def _left_to_right(vocabulary: Vocabulary, ids: Sequence[int], span: range) -> l
         Term(Cloze((*ids[:i], *[vocabulary.mask] * (span.stop - i), *ids[span.stop :]), i), ids[i])
         for i in span
     ]
+
+
+def some_words(vocabulary: Vocabulary, text: str, turn: int) -> tuple[list[int], list[int]]:
+    """As a form is scored: a word is masked from one of its pieces on, and that piece is read."""
+    encoded = vocabulary.encode(text, [word.span for word in split_words(text)])
+    ids, read = list(encoded.ids), set()
+    for number, span in enumerate(encoded.spans):
+        lot = draw("lens", turn, number) / HIDDEN_SHARE
+        if lot < 1 and span and vocabulary.unknown not in encoded.ids[span.start : span.stop]:
+            first = span[int(lot * len(span))]
+            ids[first : span.stop] = [vocabulary.mask] * (span.stop - first)
+            read.add(first)
+    return ids, sorted(read)

@@ -1,22 +1,25 @@
 """Loading a model once a process, with a bound on how many stay in memory."""
 
 import gc
+import math
 import os
 import threading
-from collections import OrderedDict
 from dataclasses import dataclass
 from typing import Any
 
 import torch
 import transformers
+from cachetools import LRUCache, cached
 
-from .. import access
-from ..errors import LayerwiseError, ModelError, first_line, quoted
-from ..progress import Meter
+from ..base import host
+from ..base.errors import LayerwiseError, ModelError, first_line, quoted
+from ..base.model_names import BERT, label
+from ..base.progress import Meter
 from . import checkpoints, devices, tuned
 from .checkpoints import Checkpoint
 from .generic import GenericNetwork
 from .network import Network
+from .scorer import Scorer
 from .vocabulary import Vocabulary, read_vocabulary
 
 transformers.logging.set_verbosity_error()
@@ -30,33 +33,35 @@ class Model:
     network: Network
     has_head: bool
 
-    def require_head(self) -> None:
+    @property
+    def scorer(self) -> Scorer:
         if not self.has_head:
             raise ModelError(
                 f"Model {quoted(self.checkpoint.name)} was saved without its output head, so it "
                 "cannot fill in words. Use a checkpoint that has one; word order works without."
             )
+        return Scorer(self.vocabulary, self.network)
 
 
-_loaded: OrderedDict[tuple[Checkpoint, torch.device, torch.dtype], Model] = OrderedDict()
-_loading = threading.Lock()
+# `_in_memory` makes room itself, before it loads, so that one more model is never held.
+_loaded: LRUCache[Any, Model] = LRUCache(math.inf)
+_loading, _listing = threading.Lock(), threading.Condition()
 
 
 def load(name: str, device: str | None = None, precision: str = "exact") -> Model:
     """The model, from memory if it is there. The least recently used one makes room."""
     target = devices.choose(device)
-    key = checkpoints.fetch(name), target, compute_dtype(precision, target)
-    try:
-        _loaded.move_to_end(key)  # no lock: a loaded model answers while another is loading
-        return _loaded[key]
-    except KeyError:
-        with _loading:
-            if key not in _loaded:
-                while len(_loaded) >= _capacity():
-                    _loaded.popitem(last=False)
-                    gc.collect()
-                _loaded[key] = _build(*key)
-            return _loaded[key]
+    return _in_memory(checkpoints.fetch(name), target, compute_dtype(precision, target))
+
+
+@cached(_loaded, condition=_listing)
+def _in_memory(checkpoint: Checkpoint, device: torch.device, dtype: torch.dtype) -> Model:
+    with _loading:
+        with _listing:
+            while not has_room():
+                _loaded.popitem()
+        gc.collect()
+        return _build(checkpoint, device, dtype)
 
 
 def has_room() -> bool:
@@ -85,7 +90,7 @@ def compute_dtype(precision: str, device: torch.device) -> torch.dtype:
 
 
 def _build(checkpoint: Checkpoint, device: torch.device, dtype: torch.dtype) -> Model:
-    meter = Meter(f"Loading {checkpoints.label(checkpoint.name)}", 1)
+    meter = Meter(f"Loading {label(checkpoint.name)}", 1)
     model, missing = _read_weights(checkpoint)
     vocabulary = read_vocabulary(checkpoint, _max_length(model))
     if not vocabulary.can_mask or vocabulary.size > model.get_input_embeddings().num_embeddings:
@@ -109,7 +114,7 @@ def _build(checkpoint: Checkpoint, device: torch.device, dtype: torch.dtype) -> 
 
 def _read_weights(checkpoint: Checkpoint) -> tuple[Any, set[str]]:
     """The transformers model, and the names of the head's weights that the files lack."""
-    advice = f"Use a masked language model such as {checkpoints.BERT}."
+    advice = f"Use a masked language model such as {BERT}."
     try:
         model, info = transformers.AutoModelForMaskedLM.from_pretrained(
             checkpoint.folder,
@@ -118,7 +123,7 @@ def _read_weights(checkpoint: Checkpoint) -> tuple[Any, set[str]]:
             output_loading_info=True,
             # The older format is a pickle. torch reads only its tensors, but visitors get none.
             weights_only=True,
-            use_safetensors=access.is_visitor() or None,
+            use_safetensors=host.current.is_shared or None,
         )
     except Exception as error:  # a bad file surfaces as any of a dozen types
         raise ModelError(

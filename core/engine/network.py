@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ..errors import ModelError
+from ..base.errors import ModelError
 
 Ids = Sequence[int]
 

@@ -1,7 +1,7 @@
 """Scores and likeliest fillers at every layer, with each distinct input run once."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -11,14 +11,12 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from .masking import Cloze, Term
-from .models import Model
 from .network import Network
+from .readouts import Readout, raw
 
 _MOST_HEAD_ROWS = 2048
 _FEW_CLOZES = 5
 
-# What the head is given of the states [layer, cloze, hidden]: a lens, or fewer layers.
-Readout = Callable[[Tensor], Tensor]
 # Clozes with their states [cloze, reading, hidden]. A reading is a layer, or a patched pass.
 Read = Iterable[tuple[Sequence[Cloze], Tensor]]
 
@@ -37,16 +35,8 @@ class Reading:
     fillers: list[Fillers]
 
 
-def raw(states: Tensor) -> Tensor:
-    return states
-
-
-def last_layer(states: Tensor) -> Tensor:
-    return states[-1:]
-
-
 def read(
-    model: Model,
+    network: Network,
     scores: Sequence[Sequence[Term]],
     blanks: Sequence[Cloze] = (),
     top: int = 0,
@@ -54,15 +44,15 @@ def read(
 ) -> Reading:
     """The log-probability of each list of terms, and the `top` fillers of each blank."""
     sums = Sums([Counter(terms) for terms in scores], blanks, top)
-    return sums.add_up(model, cloze_states(model.network, sums.clozes, readout))
+    return sums.add_up(network, cloze_states(network, sums.clozes, readout))
 
 
 def margins(
-    model: Model, pairs: Sequence[Sequence[Sequence[Term]]], readout: Readout = raw
+    network: Network, pairs: Sequence[Sequence[Sequence[Term]]], readout: Readout = raw
 ) -> NDArray[np.float64]:
     """The first score minus the second: [pair, layer]."""
     sums = Sums([difference(*pair) for pair in pairs])
-    return sums.add_up(model, cloze_states(model.network, sums.clozes, readout)).scores
+    return sums.add_up(network, cloze_states(network, sums.clozes, readout)).scores
 
 
 def difference(first: Sequence[Term], second: Sequence[Term]) -> Counter[Term]:
@@ -104,9 +94,7 @@ class Sums:
                     self._normaliser_uses.setdefault(cloze, []).append((index, weight))
         self.clozes = list(dict.fromkeys([*self._logit_uses, *blanks]))
 
-    def add_up(self, model: Model, read: Read) -> Reading:
-        model.require_head()
-        network = model.network
+    def add_up(self, network: Network, read: Read) -> Reading:
         # Begun with one column, which the first cloze widens to its number of readings.
         scores = np.zeros((self._count, 1))
         fillers: dict[Cloze, Fillers] = {}

@@ -8,11 +8,11 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ..progress import chunks
+from ..base.progress import chunks
 from ..text.slots import Slot
 from . import masking, scoring
 from .masking import Cloze, Term
-from .models import Model
+from .network import Network
 from .vocabulary import Vocabulary
 
 
@@ -33,31 +33,24 @@ class Version:
         ours, theirs = ([[t.piece for t in terms] for terms in x.terms] for x in (self, other))
         return ours == theirs
 
-    def masked(self, cues: Sequence[int], mask: int) -> "Version":
+    def masked(self, cues: Sequence[int], vocabulary: Vocabulary) -> "Version":
         """With every piece of some words masked."""
 
         def hidden(term: Term, words: Sequence[range]) -> Term:
             ids = list(term.cloze.ids)
             for position in (position for cue in cues for position in words[cue]):
-                ids[position] = mask
+                ids[position] = vocabulary.mask
             return Term(Cloze(tuple(ids), term.cloze.position), term.piece)
 
         forms = zip(self.terms, self.words, strict=True)
         return Version([[hidden(t, words) for t in its] for its, words in forms], self.words)
 
 
-def margins(model: Model, versions: Sequence[Version]) -> list[float]:
-    """The first form's last-layer score minus the second's."""
-    pairs = [(version.terms[0], version.terms[1]) for version in versions]
-    return scoring.margins(model, pairs, scoring.last_layer)[:, 0].tolist()  # type: ignore[no-any-return]
-
-
-def patched_margins(model: Model, sentence: Version, contrast: Version) -> NDArray[np.float64]:
+def patched_margins(network: Network, sentence: Version, contrast: Version) -> NDArray[np.float64]:
     """The contrast's margin with one word's states taken from the sentence: [layer, word].
 
     The word's pieces take the place of the contrast's, however many each has.
     """
-    network = model.network
     sources: dict[Cloze, tuple[Cloze, list[tuple[range, range]]]] = {}
     for form, (ours, theirs) in enumerate(zip(sentence.terms, contrast.terms, strict=True)):
         spans = list(zip(sentence.words[form], contrast.words[form], strict=True))
@@ -89,4 +82,4 @@ def patched_margins(model: Model, sentence: Version, contrast: Version) -> NDArr
 
     sums = scoring.Sums([scoring.difference(*contrast.terms)])
     read = (([cloze], last_states(cloze)) for cloze in sums.clozes)
-    return sums.add_up(model, read).scores.reshape(network.depth + 1, -1)
+    return sums.add_up(network, read).scores.reshape(network.depth + 1, -1)

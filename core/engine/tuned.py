@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import PretrainedConfig
 
-from .. import turns
+from ..base import host
 from .network import Ids, Network, equal_runs
 from .onednn import Linear
 
@@ -110,7 +110,7 @@ class TunedNetwork(Network):
         states = x.new_empty(len(blocks) + 1, len(x if rows is None else rows), x.shape[1])
         for layer, block in enumerate(blocks):
             states[layer] = x if rows is None else x[rows]
-            with turns.step():
+            with host.current.step():
                 x = block(x, shapes, rows if block is blocks[-1] else None)
         states[-1] = x if blocks or rows is None else x[rows]
         return states  # type: ignore[no-any-return]
@@ -122,7 +122,7 @@ class TunedNetwork(Network):
             # Each layer's patches join the batch at that layer.
             x = torch.cat([x, states[layer, tokens.flatten()]])
             read = torch.arange(position, len(x), length, device=self.device)
-            with turns.step():
+            with host.current.step():
                 last = block is self._blocks[-1]
                 x = block(x, [(len(read), length)], read if last else None)
         return x.float().view(self.depth, len(tokens), -1)
@@ -141,7 +141,7 @@ class TunedNetwork(Network):
             by_states = Linear(features, -level)
         size = max(_HEAD_BLOCK * self.batch_tokens // len(states), 1024)
         for entries, bias in zip(decoder.split(size), self._decoder_bias.split(size), strict=True):
-            with turns.step():
+            with host.current.step():
                 block = by_states(entries).float().add_(bias[:, None])
             yield block if level is None else block.add_(level.float())
 

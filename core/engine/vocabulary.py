@@ -11,7 +11,7 @@ from typing import Any
 from tokenizers import Tokenizer
 from transformers import AutoTokenizer, BertTokenizer
 
-from ..errors import ModelError, SentenceError, first_line, quoted
+from ..base.errors import ModelError, SentenceError, first_line, quoted
 from ..text.words import Span
 from .checkpoints import TOKENIZER_SETTINGS, Checkpoint
 

@@ -1,13 +1,10 @@
 """What all figures share. Colours are Okabe and Ito's, one a concept, and never the only signal."""
 
-import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import pandas as pd
-
-from ..text.words import isolated
 
 Spec = dict[str, Any]
 
@@ -17,11 +14,19 @@ BLUE, RED, GREEN, PINK, ORANGE, SKY, GREY = (
 PALETTE = (BLUE, RED, GREEN, PINK, ORANGE, SKY)
 GENDER_COLOURS = {"masculine": GREEN, "feminine": PINK}
 GENDER_SIGNS = {"masculine": "♂", "feminine": "♀"}
-PIECE_COLOURS = {"1": BLUE, "2": ORANGE, "3+": RED, "unknown": GREY}
+LANGUAGE_COLOURS = {"en": BLUE, "ru": RED, "ko": GREEN, "he": PINK, "it": ORANGE}
+SHAPES = {
+    "circle": "●",
+    "square": "■",
+    "triangle-up": "▲",
+    "diamond": "◆",
+    "triangle-down": "▼",
+    "cross": "✚",
+    "triangle-left": "◀",  # one more than the palette has colours, so that each line differs
+}
 INK = "currentColor"  # the page's text colour, whichever theme the browser has
 HEIGHT = 300
 EVERY_LABEL = {"labelOverlap": False, "labelFlush": False}
-_EXPORTED_WIDTH = 640
 
 
 class Key(NamedTuple):
@@ -29,17 +34,34 @@ class Key(NamedTuple):
 
     label: str
     colour: str
-    sign: str
+    shape: str = "square"
+    dashed: bool = False
+
+
+PIECE_KEYS = {
+    "1": Key("1 piece", BLUE),
+    "2": Key("2 pieces", ORANGE),
+    "3+": Key("3 or more", RED),
+    "unknown": Key("cannot be spelt", GREY),
+}
 
 
 @dataclass(frozen=True)
 class Figure:
-    title: str
-    data: pd.DataFrame
+    """Marks for the rows of a table."""
+
+    table: pd.DataFrame
+    fields: Sequence[str]  # the table's columns that the marks read
+    looks: Mapping[str, Any]  # for each row: its colour, its label, its place on an axis
     layers: list[Spec]
     height: int = HEIGHT
     # Kept out of the chart, so that a page can set it as text that wraps.
     legend: Sequence[Key] = ()
+    least_width: int = 0  # below which its labels would overprint
+
+    @property
+    def data(self) -> pd.DataFrame:
+        return self.table.reindex(columns=list(self.fields)).assign(**self.looks)
 
     @property
     def spec(self) -> Spec:
@@ -51,34 +73,6 @@ class Figure:
             "padding": {"top": 4, "right": 4, "bottom": 0, "left": 0},
             "config": {"axis": axis},
         }
-
-    def svg(self) -> str:
-        import vl_convert
-
-        return vl_convert.vegalite_to_svg(self._standing_alone(), allowed_base_urls=[])
-
-    def png(self) -> bytes:
-        import vl_convert
-
-        return vl_convert.vegalite_to_png(self._standing_alone(), scale=2, allowed_base_urls=[])
-
-    def _standing_alone(self) -> str:
-        keys = [
-            {
-                "data": {"values": [{"text": f"{key.sign} {isolated(key.label)}"}]},
-                "mark": {"type": "text", "align": "left", "color": key.colour, "fontSize": 14}
-                | {"x": 0, "y": -12 - 18 * (len(self.legend) - 1 - row), "limit": _EXPORTED_WIDTH},
-                "encoding": {"text": {"field": "text"}},
-            }
-            for row, key in enumerate(self.legend)
-        ]
-        whole = self.spec | {
-            "layer": self.layers + keys,
-            "data": {"values": json.loads(self.data.to_json(orient="records"))},
-            "width": _EXPORTED_WIDTH,
-            "padding": 12,
-        }
-        return json.dumps(whole).replace(f'"{INK}"', '"#222"')
 
 
 def layer(mark: str, encoding: Spec, **look: object) -> Spec:
@@ -99,7 +93,7 @@ def exact(low: float, high: float, padding: int = 6) -> Spec:
 
 
 def tooltip(*fields: str, **formats: str) -> list[Spec]:
-    return [name(f) for f in fields] + [number(f, f, format=its) for f, its in formats.items()]
+    return [name(f) for f in fields] + [number(f, f, format=form) for f, form in formats.items()]
 
 
 def rule(channel: str, at: float, label: str) -> list[Spec]:

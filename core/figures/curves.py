@@ -1,16 +1,18 @@
 """Values by layer."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from itertools import cycle
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ..text.words import isolated
+from ..text.direction import isolated
 from .base import (
     GREY,
     HEIGHT,
     PALETTE,
+    SHAPES,
     Figure,
     Key,
     exact,
@@ -22,28 +24,26 @@ from .base import (
     tooltip,
 )
 
-_SHAPES = {
-    "circle": "●",
-    "square": "■",
-    "triangle-up": "▲",
-    "diamond": "◆",
-    "triangle-down": "▼",
-    "cross": "✚",
-    "triangle-left": "◀",  # one more than the palette has colours, so that each line differs
-}
+MOST_LINES = len(SHAPES)  # that can be told apart
 
 
 class Line(NamedTuple):
     label: str
-    rows: pd.DataFrame  # layer, value, and optionally low and high
+    rows: pd.DataFrame  # layer, a value, and optionally low and high
     colour: str | None = None  # by default, the next in the palette
     dashed: bool = False  # for a paper's figure, a baseline or a second model
 
 
+def stacked(lines: Sequence[Line]) -> pd.DataFrame:
+    """All the lines' rows, with the column `series`."""
+    return pd.concat([line.rows.assign(series=line.label) for line in lines], ignore_index=True)
+
+
 def curves(
     lines: Sequence[Line],
-    title: str,
+    axis: str,
     *,
+    value: str = "value",
     chance: float | None = 0.5,
     floor: float = 0,
     mark: int | None = None,
@@ -53,56 +53,50 @@ def curves(
 
     Every line ends at its model's last layer, so where those differ the axis is relative depth.
     """
-    colours = [line.colour or PALETTE[i % len(PALETTE)] for i, line in enumerate(lines)]
-    shapes = [list(_SHAPES)[i % len(_SHAPES)] for i in range(len(lines))]
-    depths = [max(int(line.rows["layer"].max()), 1) for line in lines]
+    keys = [
+        Key(line.label, line.colour or colour, shape, line.dashed)
+        for line, colour, shape in zip(lines, cycle(PALETTE), cycle(SHAPES))
+    ]
+    table, fields = stacked(lines), ["layer", value, "low", "high"]
+    numbers = table.reindex(columns=fields).to_numpy(float)
+    line_of_row = np.repeat(range(len(lines)), [len(line.rows) for line in lines])
+    depths = np.array([max(int(line.rows["layer"].max()), 1) for line in lines])
     relative = len(set(depths)) > 1
-    sizes = [len(line.rows) for line in lines]
-    columns = ["layer", "value", "low", "high"]
-    numbers = np.concatenate([line.rows.reindex(columns=columns).to_numpy(float) for line in lines])
-    each: dict[str, Any] = {
-        "line": range(len(lines)),
-        "series": [isolated(line.label) for line in lines],
+    looks = {
+        "line": line_of_row,
+        "series": [isolated(label) for label in table["series"]],
+        "colour": [keys[line].colour for line in line_of_row],
+        "shape": [keys[line].shape for line in line_of_row],
+        "dashed": [keys[line].dashed for line in line_of_row],
+        "depth": numbers[:, 0] / depths[line_of_row],
     }
-    each |= {"colour": colours, "shape": shapes, "dashed": [line.dashed for line in lines]}
-    data = pd.DataFrame(
-        dict(zip(columns, numbers.T, strict=True))
-        | {column: np.repeat(its, sizes) for column, its in each.items()}
-        | {"x": numbers[:, 0] / (np.repeat(depths, sizes) if relative else 1)}
-    )
     if relative:
-        x = number(
-            "x", "Relative depth", scale=exact(0, 1, 10), axis={"format": "%", "grid": False}
-        )
+        ticks = {"format": "%", "grid": False}
+        x = number("depth", "Relative depth", scale=exact(0, 1, 10), axis=ticks)
     else:
         ticks = {"values": list(range(depths[0] + 1)), "format": "d", "grid": False}
-        x = number("x", "Layer", scale=exact(0, depths[0], 10), axis=ticks)
-    y = number(
-        "value", title, scale=exact(*_range(numbers[:, 1:], chance, floor)), axis={"tickCount": 5}
-    )
+        x = number("layer", "Layer", scale=exact(0, depths[0], 10), axis=ticks)
+    scale = exact(*_range(numbers[:, 1:], chance, floor))
+    y = number(value, axis, scale=scale, axis={"tickCount": 5})
     base = {"x": x, "y": y, "color": name("colour", scale=None), "detail": name("line")}
     dash = name("dashed", scale={"domain": [False, True], "range": [[1, 0], [5, 4]]}, legend=None)
     points = {
         "shape": name("shape", scale=None),
-        "tooltip": tooltip("series", "layer", value=".3~g"),
+        "tooltip": tooltip("series", "layer", **{value: ".3~g"}),
     }
     layers = [
         layer("line", base | {"strokeDash": dash}, strokeWidth=2.5),
         layer("point", base | points, filled=True, size=70, opacity=1),
     ]
-    if data["low"].notna().any():
-        band = {"y": number("low", title), "y2": {"field": "high"}}
+    if not np.isnan(numbers[:, 2]).all():
+        band = {"y": number("low", axis), "y2": {"field": "high"}}
         layers.insert(0, layer("area", base | band, opacity=0.18))
     if chance is not None:
         layers += rule("y", chance, "chance" if chance else "no difference")
     if mark is not None:
-        at = {"x": {"datum": mark / depths[0] if relative else mark}}
+        at = {"x": {"datum": float(mark / depths[0]) if relative else mark}}
         layers.append(once(layer("rule", at, color=GREY, strokeWidth=14, opacity=0.15)))
-    legend = [
-        Key(line.label, colour, f"╌{_SHAPES[shape]}╌" if line.dashed else _SHAPES[shape])
-        for line, colour, shape in zip(lines, colours, shapes, strict=True)
-    ]
-    return Figure(f"{title}, by layer", data, layers, height, legend)
+    return Figure(table, fields, looks, layers, height, keys)
 
 
 def _range(values: np.ndarray, chance: float | None, floor: float) -> tuple[float, float]:

@@ -1,10 +1,11 @@
-"""Figures with a row of cells for each layer."""
+"""Figures made of cells: a row for each layer, sentence or model."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import pandas as pd
 
-from ..text.words import isolated
+from ..text.direction import from_the_left, isolated
 from .base import (
     BLUE,
     EVERY_LABEL,
@@ -20,92 +21,139 @@ from .base import (
     tooltip,
 )
 
-_LAYERS = {
-    "field": "layer",
-    "type": "ordinal",
-    "title": "Layer",
-    "sort": "descending",
-    "axis": EVERY_LABEL,
-}
+_LAYERS = {"field": "layer", "type": "ordinal", "title": "Layer", "axis": EVERY_LABEL}
+_LAYERS_UP = _LAYERS | {"sort": "descending"}
+_LETTER, _MARGIN = 7.5, 60  # in pixels, roughly
+_LEVEL_LETTERS = 70  # that fit side by side in half a page; with more, the labels are turned
+_NAMED_ROWS = 60
 
 
-def pair_heatmap(cells: pd.DataFrame, right_to_left: bool, chosen: int | None) -> Figure:
+def pair_heatmap(cells: pd.DataFrame, chosen: int | None = None) -> Figure:
     """layer, pair, words, probability. A click selects a pair, under the name "pair"."""
-    labels, x = _columns(cells["pair"], cells["words"], right_to_left)
+    columns = _columns(cells["pair"], cells["words"], least=16)
     outline = {"test": f"datum.pair === {-1 if chosen is None else chosen}", "value": BLUE}
     encoding = {
-        "x": x,
-        "y": _LAYERS,
-        "fillOpacity": number(
-            "probability", scale={"domain": [0, 1], "range": [0.04, 1]}, legend=None
-        ),
+        "x": columns.axis,
+        "y": _LAYERS_UP,
+        "fillOpacity": _shade("probability", 0.04, 1),
         "stroke": {"condition": outline, "value": None},
         "tooltip": tooltip("words", "layer", probability=".2f"),
     }
     boxes = layer("rect", encoding, cursor="pointer", color=RED, strokeWidth=1)
     boxes["params"] = [{"name": "pair", "select": {"type": "point", "fields": ["pair"]}}]
-    data = cells.assign(label=labels, words=cells["words"].map(isolated))
-    return Figure("Where each layer suspects a swap", data, [boxes])
+    looks = {"label": columns.labels, "words": cells["words"].map(isolated)}
+    legend = [Key("the probability that this pair was swapped", RED)]
+    fields, height = ["layer", "pair", "probability"], HEIGHT + columns.height
+    return Figure(cells, fields, looks, [boxes], height, legend, columns.width)
 
 
-def effect_heatmap(cells: pd.DataFrame, right_to_left: bool) -> Figure:
+def effect_heatmap(cells: pd.DataFrame) -> Figure:
     """layer, position, word, effect. The shade stops at 1, and the number does not."""
-    labels, x = _columns(cells["position"], cells["word"], right_to_left)
-    x["axis"]["orient"] = "top"  # where a projector has room for the words
-    data = cells[["layer", "effect"]].assign(
-        label=labels,
-        word=cells["word"].map(isolated),
-        size=cells["effect"].abs().clip(upper=1),
-        colour=[BLUE if effect > -0.02 else RED for effect in cells["effect"]],
-    )
-    base = {"x": x, "y": _LAYERS, "tooltip": tooltip("word", "layer", effect=".2f")}
-    shade = number("size", scale={"domain": [0, 1], "range": [0.03, 0.8]}, legend=None)
-    boxes = layer("rect", base | {"color": name("colour", scale=None), "fillOpacity": shade})
+    columns = _columns(cells["position"], cells["word"], least=26)
+    columns.axis["axis"]["orient"] = "top"  # where a projector has room for the words
+    looks = {
+        "label": columns.labels,
+        "word": cells["word"].map(isolated),
+        "shade": cells["effect"].abs().clip(upper=1),
+        "colour": [BLUE if effect > -0.02 else RED for effect in cells["effect"]],
+    }
+    base = {"x": columns.axis, "y": _LAYERS_UP, "tooltip": tooltip("word", "layer", effect=".2f")}
+    fill = {"color": name("colour", scale=None), "fillOpacity": _shade("shade", 0.03, 0.8)}
     numbers = layer("text", base | {"text": number("effect", format=".1f")}, color=INK, fontSize=12)
-    numbers["transform"] = [{"filter": "datum.size >= 0.1"}]
-    legend = [
-        Key("restores the sentence's margin", BLUE, "■"),
-        Key("moves it further off (−)", RED, "■"),
+    layers = [
+        layer("rect", base | fill),
+        numbers | {"transform": [{"filter": "datum.shade >= 0.1"}]},
     ]
-    height = max(HEIGHT, 40 + 20 * cells["layer"].nunique())
-    return Figure(
-        "The effect of each word's states, by layer", data, [boxes, numbers], height, legend
-    )
+    legend = [Key("restores the sentence's margin", BLUE), Key("moves it further off (−)", RED)]
+    height = max(HEIGHT, 40 + 20 * cells["layer"].nunique()) + columns.height
+    return Figure(cells, ["layer", "effect"], looks, layers, height, legend, columns.width)
 
 
-def word_grid(cells: pd.DataFrame, colours: Mapping[str, str]) -> Figure:
-    """Each layer's likeliest words, shaded by probability: layer, rank, word, probability, kind."""
+def word_grid(cells: pd.DataFrame, shown: Sequence[str], colours: Sequence[str]) -> Figure:
+    """Each layer's likeliest words, shaded by probability: layer, rank, probability."""
     base = {
         "x": {"field": "rank", "type": "ordinal", "axis": None},
-        "y": _LAYERS,
-        "tooltip": tooltip("word", "layer", "kind", probability=".3~g"),
+        "y": _LAYERS_UP,
+        "tooltip": tooltip("word", "layer", probability=".3~g"),
     }
     shade = {"type": "sqrt", "domain": [0, 1], "range": [0.12, 0.85]}
-    look = {
+    fill = {
         "color": name("colour", scale=None),
         "opacity": number("probability", scale=shade, legend=None),
     }
     limit = {"expr": f"width / {cells['rank'].nunique()} - 4"}
     words = layer("text", base | {"text": name("word")}, fontSize=13, limit=limit, color=INK)
-    data = cells.assign(word=cells["word"].map(isolated), colour=cells["kind"].map(colours))
-    height = max(HEIGHT, 22 * cells["layer"].nunique())
-    return Figure("Likeliest words by layer", data, [layer("rect", base | look), words], height)
+    looks = {"word": [isolated(word) for word in shown], "colour": colours}
+    layers, height = [layer("rect", base | fill), words], max(HEIGHT, 22 * cells["layer"].nunique())
+    return Figure(cells, ["layer", "rank", "probability"], looks, layers, height)
 
 
-def _columns(
-    numbers: Iterable[int], texts: Iterable[str], right_to_left: bool
-) -> tuple[list[str], Spec]:
-    """Each cell's label, and the axis. The number keeps repeated words apart, and is not shown."""
-    labels = [
-        f"{at} {' '.join(map(isolated, text.split(' ')))}"
-        for at, text in zip(numbers, texts, strict=True)
+def series_heatmap(cells: pd.DataFrame, value: str, meaning: str) -> Figure:
+    """For more curves than can be told apart: series, layer, and a value from 0 to 1."""
+    labels = cells["series"].map(isolated)
+    rows = list(labels.unique())
+    axis = {"labelLimit": 330, **EVERY_LABEL} if len(rows) <= _NAMED_ROWS else None
+    encoding = {
+        "x": _LAYERS | {"axis": {"labelAngle": 0}},
+        "y": name("series", title=None, sort=None, axis=axis),
+        "fillOpacity": _shade(value, 0.03, 1),
+        "tooltip": tooltip("series", "layer", **{value: ".2f"}),
+    }
+    layers, legend = [layer("rect", encoding, color=BLUE)], [Key(f"{meaning}: dark is 1", BLUE)]
+    height = 60 + 16 * min(len(rows), _NAMED_ROWS)
+    return Figure(cells, ["layer", value], {"series": labels}, layers, height, legend)
+
+
+def text_grid(
+    cells: pd.DataFrame, rows: Sequence[str], texts: Sequence[str], keys: Sequence[Key]
+) -> Figure:
+    """A text for each word, in its row and at its `position`, and coloured by its key."""
+    base = {
+        "x": {"field": "place", "type": "ordinal", "axis": None},
+        "y": name("row", title=None, sort=None, axis={"labelLimit": 240, **EVERY_LABEL}),
+    }
+    places = pd.Series(0, cells.index)
+    for _, rows_of_sentence in cells.groupby("sentence"):
+        words = rows_of_sentence.groupby("position")["word"].first().tolist()
+        places.update(rows_of_sentence["position"].map(from_the_left(words).index))
+    looks = {
+        "place": places.astype(int),
+        "row": [isolated(row) for row in rows],
+        "text": [isolated(text) for text in texts],
+        "colour": [key.colour for key in keys],
+    }
+    layers = [
+        layer("rect", base | {"color": name("colour", scale=None)}, opacity=0.3, stroke="white"),
+        layer("text", base | {"text": name("text")}, color=INK, fontSize=13),
     ]
-    order = list(dict.fromkeys(labels))
-    # A short label gives each word a line. Long ones are set at an angle.
-    many = sum(max(map(len, label.split(" "))) + 2 for label in order) > 64
+    width = int(_LETTER * (max(map(len, texts)) + 2) * places.nunique())
+    return Figure(cells, [], looks, layers, 34 * len(set(rows)), sorted(set(keys)), width)
+
+
+def _shade(field: str, lightest: float, darkest: float) -> Spec:
+    return number(field, scale={"domain": [0, 1], "range": [lightest, darkest]}, legend=None)
+
+
+class _Columns(NamedTuple):
+    labels: list[str]  # of each cell. Its number keeps repeated words apart, and is not shown
+    axis: Spec
+    width: int  # the least at which the labels stay apart
+    height: int  # that turned labels take
+
+
+def _columns(numbers: "pd.Series[int]", texts: "pd.Series[str]", least: int) -> _Columns:
+    """A level label gives each word a line. Turned ones need only `least` pixels each."""
+    named = dict(zip(numbers, texts, strict=True))
+    longest = max(len(word) for text in named.values() for word in text.split(" "))
+    turned = longest * len(named) > _LEVEL_LETTERS
+    labels = {
+        at: f"{at} {isolated(text) if turned else ' '.join(map(isolated, text.split(' ')))}"
+        for at, text in named.items()
+    }
+    order = [list(labels.values())[place] for place in from_the_left(list(named.values()))]
     words = "slice(split(datum.value, ' '), 1)"
-    slanted = f"join({f'reverse({words})' if right_to_left else words}, ' ')"
-    axis = {"labelExpr": slanted if many else words, "labelAngle": -45 * many, **EVERY_LABEL}
-    return labels, name(
-        "label", title=None, sort=order[::-1] if right_to_left else order, axis=axis
-    )
+    axis = {"labelExpr": f"join({words}, ' ')" if turned else words, **EVERY_LABEL}
+    axis["labelAngle"] = -60 if turned else 0
+    width = _MARGIN + len(named) * (least if turned else max(least, _LETTER * longest))
+    x = name("label", title=None, sort=order, axis=axis)
+    return _Columns([labels[at] for at in numbers], x, int(width), 60 if turned else 0)

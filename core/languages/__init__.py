@@ -6,8 +6,7 @@ from importlib import import_module
 
 import regex
 
-from ..corpora import files
-from ..errors import LayerwiseError, SentenceError, quoted
+from ..base.errors import LayerwiseError, SentenceError, quoted
 from .base import Example, Language, Morpheme
 from .morphology import Gendered, Morphology
 
@@ -18,7 +17,6 @@ __all__ = [
     "Morpheme",
     "Morphology",
     "WrongLanguageError",
-    "atlas",
     "check_script",
     "every",
     "get",
@@ -27,20 +25,12 @@ __all__ = [
 ]
 
 
-_RIGHT_TO_LEFT = {"dv", "fa", "ks", "ps", "sd", "ug", "ur", "yi"}  # of those without a file
-
-
 @cache
 def known() -> dict[str, Language]:
     """The languages that have a file, English first."""
     modules = (import_module(f".{m.name}", __name__) for m in pkgutil.iter_modules(__path__))
     found = [module.LANGUAGE for module in modules if hasattr(module, "LANGUAGE")]
     return {x.code: x for x in sorted(found, key=lambda x: (x.code != "en", x.name))}
-
-
-def atlas() -> list[Language]:
-    """The languages of NTREX, whose sentences are parallel."""
-    return [x for x in known().values() if x.code3 and files.find(f"*/NTREX-128/*.{x.code3}.txt")]
 
 
 def get(code: str) -> Language:
@@ -59,7 +49,7 @@ def every() -> dict[str, Language]:
 
     names = {code: name for code, name in Locale("en").languages.items() if len(code) == 2}
     return known() | {
-        code: Language(code, "", name, right_to_left=code in _RIGHT_TO_LEFT)
+        code: Language(code, "", name)
         for code, name in sorted(names.items(), key=lambda item: item[1])
         if code not in known()
     }

@@ -21,7 +21,6 @@ LANGUAGE = Language(
     "Arabic",
     treebank_agrees=False,
     script="Arabic",
-    right_to_left=True,
     morphology=Morphology(_PAIRS),
     examples={
         "order": in_and_out_of_order(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..engine.checkpoints import MBERT, XLM_R
+from ..base.model_names import MBERT, XLM_R
 from .morphology import Morphology
 
 
@@ -31,7 +31,6 @@ class Language:
     code3: str  # ISO 639-3, which names the corpora's files; empty if they lack the language
     name: str
     script: str = ""  # a Unicode script name
-    right_to_left: bool = False
     model: str = XLM_R
     vocabularies: tuple[str, ...] = (MBERT, XLM_R)  # what the Pieces page compares
     morphology: Morphology = field(default_factory=Morphology)

@@ -1,6 +1,6 @@
 """English."""
 
-from ..engine.checkpoints import BERT, MBERT, XLM_R
+from ..base.model_names import BERT, MBERT, XLM_R
 from ..text.words import cased_like
 from .base import Example, Language
 from .genders import GenderPairs

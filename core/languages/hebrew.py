@@ -1,6 +1,6 @@
 """Hebrew."""
 
-from ..engine.checkpoints import ALEPHBERT, ALEPHBERT_GIMMEL, MBERT, XLM_R
+from ..base.model_names import ALEPHBERT, ALEPHBERT_GIMMEL, MBERT, XLM_R
 from .base import Example, Language
 from .genders import GenderPairs
 from .morphology import Morphology
@@ -27,7 +27,6 @@ LANGUAGE = Language(
     "heb",
     "Hebrew",
     script="Hebrew",
-    right_to_left=True,
     vocabularies=(MBERT, XLM_R, ALEPHBERT, ALEPHBERT_GIMMEL),
     morphology=Morphology(_PAIRS),
     probe_text=("ud", "tatoeba"),

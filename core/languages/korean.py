@@ -6,7 +6,7 @@ from typing import Any
 
 import regex
 
-from ..errors import LayerwiseError, SentenceError, first_line, quoted
+from ..base.errors import LayerwiseError, SentenceError, first_line, quoted
 from ..text.words import lexical_words, split_words
 from .base import Example, Language, Morpheme
 from .genders import GenderPairs

@@ -1,1 +1,1 @@
-"""One result type for every experiment: its table, its storage and the papers' figures."""
+"""One result type for every experiment: its table, storage, views and reports."""

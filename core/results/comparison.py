@@ -1,41 +1,49 @@
 """Two runs side by side, on the items that both scored."""
 
-from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from .. import stats
-from ..errors import LayerwiseError
+from ..base import stats
+from ..base.errors import LayerwiseError
+from ..figures.base import GREY
+from ..figures.curves import Line, curves
+from ..figures.view import View
+from ..text.findings import Finding, joined, p_value, spans, with_interval
+from . import breakdowns, views
+from .breakdowns import Items
 from .result import Result
-from .table import LAYER_COLUMNS, WEIGHT, select
+from .table import CURVE, Curve
 
-CURVE = ["dataset", "readout", "condition", "metric"]  # the columns that tell a run's curves apart
-Curve = Mapping[str, str]
+_CLEAR = 0.05  # a corrected p below this
 
 
-def curves(run: Result) -> list[Curve]:
-    """The run's overall curves, the main one first."""
-    table = select(run.table, group="")
-    found = (table if len(table) else run.table)[CURVE].drop_duplicates().to_dict("records")
-    named = [{str(column): str(value) for column, value in curve.items()} for curve in found]
-    return sorted(named, key=lambda curve: curve["readout"] != "pair")
+class Side(NamedTuple):
+    run: Result
+    curve: Curve
+
+    @property
+    def title(self) -> str:
+        return f"{self.run.title} · {breakdowns.describe(*self)}"
 
 
 def counterpart(curve: Curve, run: Result) -> Curve:
     """The run's curve that is most like another run's."""
     weights = dict(zip(CURVE, (4, 1, 2, 8), strict=True))
     return max(
-        curves(run), key=lambda its: sum(w * (its[c] == curve[c]) for c, w in weights.items())
+        breakdowns.curves(run),
+        key=lambda other: sum(
+            weights[column] for column in CURVE if other[column] == curve[column]
+        ),
     )
 
 
-def chosen(first: Result, second: Result, against: Curve, which: Curve) -> tuple[Curve, Curve]:
-    if not (fitting := [curve for curve in curves(first) if which.items() <= curve.items()]):
-        raise LayerwiseError(
-            f"The run {first.name} has no curve with {which}. Use one such as {curves(first)[0]}."
-        )
-    return fitting[0], {**counterpart(fitting[0], second), **against}
+def sides(first: Result, second: Result, against: Curve, which: Curve) -> tuple[Side, Side]:
+    curve = breakdowns.find_curve(first, which)
+    other = breakdowns.find_curve(second, {**counterpart(curve, second), **against})
+    return Side(first, curve), Side(second, other)
 
 
 def paired_difference(
@@ -46,22 +54,74 @@ def paired_difference(
     `which` narrows the first run's curves by dataset, readout, condition and metric, and the main
     one that is left is taken. The second's is its counterpart, unless `against` names another.
     Models of different depth line up by relative depth: each layer of the shallower meets the
-    nearest of the deeper. `p` is Holm-corrected over layers.
+    nearest of the deeper. `p` is Holm-corrected over layers. `n` items are shared, of the two
+    runs' `first_n` and `second_n`.
     """
-    curve, other = chosen(first, second, against or {}, which)
-    ours, theirs = _items(first, curve), _items(second, other)
-    shared = ours.index.intersection(theirs.index)
-    if shared.empty or not _comparable(first, second, curve, other):
-        raise LayerwiseError(
-            "These two curves do not measure the same thing on the same items, so they have no "
-            "paired difference. Compare runs on one test set, or on parallel ones."
+    return _difference(*sides(first, second, against or {}, which))
+
+
+def overlay(first: Side, second: Side) -> View:
+    """Each curve on all of its own items."""
+    named = {"A": first, "B": second}
+    parts = {letter: side.run.curve(**side.curve) for letter, side in named.items()}
+    about = "; ".join(f"{letter}: {side.title}" for letter, side in named.items())
+    if empty := [letter for letter, rows in parts.items() if rows.empty]:
+        note = f"Run {empty[0]} has no overall figure on this curve. Choose another."
+        return View("The two runs", about, pd.DataFrame(), notes=[note])
+    labels = {letter: side.run.label for letter, side in named.items()}
+    if first.curve != second.curve:
+        labels = {x: f"{labels[x]} · {breakdowns.describe(*side)}" for x, side in named.items()}
+    rows = pd.concat([part.assign(series=f"{x}: {labels[x]}") for x, part in parts.items()])
+    metric = first.run.experiment.metrics[first.curve["metric"]]
+    if first.curve["metric"] != second.curve["metric"]:
+        metric = metric._replace(title="Value", chance=None)
+    figure, note = views.draw(rows, metric), views.counts(rows, [first.run, second.run])
+    return View("The two runs", about, figure, notes=[note])
+
+
+def difference(first: Side, second: Side) -> View:
+    rows = _difference(first, second).assign(first=first.run.name, second=second.run.name)
+    last = rows.iloc[-1]
+    view = View("Paired difference", f"A: {first.title}; B: {second.title}", rows)
+    if len(rows) == 1:
+        said = Finding("A minus B is {}, with {}.", with_interval(last, "+.1%"), p_value(last["p"]))
+    else:
+        line = Line("A minus B", rows, GREY)
+        view = replace(view, content=curves([line], "Paired difference", chance=0))
+        leads = [
+            Finding(f"{letter} is clearly ahead at {{}}", spans(layers))
+            for letter, layers in zip("AB", ahead(rows), strict=True)
+            if layers
+        ]
+        said = joined(leads, ", and ") or Finding("Neither is clearly ahead at any layer")
+        said = said.then(". At the last layer A minus B is {}.", with_interval(last, "+.1%"))
+    if last["n"] < views.LEAST_ITEMS:
+        said = Finding("There are too few items for a finding.")
+    if last["n"] < max(last["first_n"], last["second_n"]):
+        sizes = (f"{last[name]:,}" for name in ("n", "first_n", "second_n"))
+        said = said.then(
+            " This compares only the {} items that both have, of {} in A and {} in B.", *sizes
         )
-    (a, a_layers), (b, b_layers) = (
-        _values(run, its, items.loc[shared])
-        for run, its, items in ((first, curve, ours), (second, other, theirs))
-    )
+    return replace(view, findings=[said], notes=[f"95% intervals. n = {last['n']:,}."])
+
+
+def ahead(rows: pd.DataFrame) -> tuple[list[int], list[int]]:
+    """Of a paired difference: the layers at which the first is clearly ahead, and the second."""
+    clear = rows[rows["p"] < _CLEAR]
+    return list(clear["layer"][clear["value"] > 0]), list(clear["layer"][clear["value"] < 0])
+
+
+def _difference(first: Side, second: Side) -> pd.DataFrame:
+    if cause := _why_apart(first, second):
+        raise _no_difference(cause, "Compare runs on one test set, or on parallel ones.")
+    ours, theirs = _items(first), _items(second)
+    shared = ours.about.index.intersection(theirs.about.index)
+    if shared.empty:
+        raise _no_difference("None of their items are the same", "Compare runs on one test set.")
+    a_layers, b_layers = (items.values.columns.astype(int).to_numpy() for items in (ours, theirs))
     left, right = _lined_up(a_layers, b_layers)
-    differences, units = a[:, left] - b[:, right], ours.loc[shared, "unit"].tolist()
+    differences = _values(ours, shared)[:, left] - _values(theirs, shared)[:, right]
+    units = ours.about.loc[shared, "unit"].tolist()
     return pd.DataFrame(
         {
             "layer": a_layers[left],
@@ -69,47 +129,46 @@ def paired_difference(
             **stats.difference(differences, units)._asdict(),
             "p": stats.holm(stats.paired_p(differences, units)),
             "n": len(shared),
+            "first_n": len(ours.about),
+            "second_n": len(theirs.about),
         }
     )
 
 
-def _comparable(first: Result, second: Result, one: Curve, other: Curve) -> bool:
-    """Ids mean the same across languages only in parallel text and in the user's files."""
-    a, b = first.request, second.request
-    if a.experiment != b.experiment or one["metric"] != other["metric"]:
-        return False
-    if a.data or b.data:
-        return bool(a.data and b.data) and (
-            a.experiment not in ("splits", "tasks") or first.data == second.data
-        )
-    if a.experiment in ("word-order", "head-direction"):
-        # Each language has a Tatoeba of its own, but English takes Russian's.
-        unlike = one["dataset"] in ("tatoeba", "held-out") and {a.lang, b.lang} != {"en", "ru"}
-        return a.lang == b.lang or not unlike
-    return (a.lang, one["dataset"]) == (b.lang, other["dataset"])
+def _why_apart(first: Side, second: Side) -> str:
+    """Ids mean the same across test sets only in parallel text and in the user's files."""
+    a, b, experiment = first.run.request, second.run.request, first.run.experiment
+    if (a.experiment, first.curve["metric"]) != (b.experiment, second.curve["metric"]):
+        return "They measure different things"
+    if a.data and b.data:
+        other_file = experiment.needs_same_file and first.run.data != second.run.data
+        return f"{experiment.title} pairs items only within one file" if other_file else ""
+    same_set = (a.lang, first.curve["dataset"]) == (b.lang, second.curve["dataset"])
+    if a.data or b.data or not (same_set or experiment.shares_items(a, b, first.curve["dataset"])):
+        return "They were not measured on the same items"
+    return ""
 
 
-def _items(run: Result, curve: Curve) -> pd.DataFrame:
-    if run.items.empty or (run.request.experiment == "agreement" and curve["metric"] != "accuracy"):
-        return pd.DataFrame()
-    # Agreement keeps each item's margin, which says more than whether it was right.
-    metric = "margin" if run.request.experiment == "agreement" else curve["metric"]
-    return select(run.items, **{**curve, "metric": metric}).set_index("item")
+def _items(side: Side) -> Items:
+    if (items := breakdowns.items_of(*side)) is None:
+        cause = f"The run {side.run.label} keeps only this curve's means, and not each item's score"
+        raise _no_difference(cause, "Read their intervals, or choose another curve.")
+    return items
 
 
-def _values(run: Result, curve: Curve, items: pd.DataFrame) -> tuple[stats.Floats, np.ndarray]:
-    """Values [item, layer] whose mean is the curve, and their layers."""
-    by_layer = items.filter(regex=LAYER_COLUMNS).dropna(axis="columns", how="all")
-    values = by_layer.to_numpy(float)
-    if run.request.experiment == "agreement":
-        values = (values > 0).astype(float)
-    if run.request.experiment == "tasks":
-        weighted = _items(run, {**curve, "metric": curve["metric"] + WEIGHT})
-        # F1 is a ratio of sums. Each item's pull on it, added to it, has the same mean and spread.
-        weights = weighted.loc[items.index, by_layer.columns].to_numpy(float)
-        whole = np.average(values, axis=0, weights=weights + 1e-12)
-        values = whole + (values - whole) * weights / weights.mean(0).clip(1e-12)
-    return values, by_layer.columns.astype(int).to_numpy()
+def _no_difference(cause: str, remedy: str) -> LayerwiseError:
+    return LayerwiseError(f"These two curves have no paired difference. {cause}. {remedy}")
+
+
+def _values(items: Items, shared: "pd.Index[str]") -> stats.Floats:
+    """Values [item, layer] whose mean is the curve."""
+    values = items.values.loc[shared].to_numpy(float)
+    if items.weights is None:
+        return values
+    # F1 is a ratio of sums. Each item's pull on it, added to it, has the same mean and spread.
+    weights = items.weights.loc[shared].to_numpy(float)
+    whole: stats.Floats = np.average(values, axis=0, weights=weights + 1e-12)
+    return whole + (values - whole) * weights / weights.mean(0).clip(1e-12)  # type: ignore[no-any-return]
 
 
 def _lined_up(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -5,16 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..engine.checkpoints import ALEPHBERT, ALEPHBERT_GIMMEL, HEBERT, MBERT
-from .table import COLUMNS
-
-# Gueta et al., Table 1: layers, Hebrew training text, and vocabulary (for mBERT, its Hebrew part).
-HEBREW_MODELS = {
-    MBERT: ("12", "Wikipedia", "2.4K"),
-    HEBERT: ("12", "OSCAR, Wikipedia", "30K"),
-    ALEPHBERT: ("12", "OSCAR, Wikipedia, tweets", "52K"),
-    ALEPHBERT_GIMMEL: ("6 or 12", "OSCAR, Wikipedia, tweets", "128K"),
-}
+from ..base.model_names import label
+from ..figures.curves import Line
+from .table import COLUMNS, select
 
 
 @cache
@@ -30,3 +23,11 @@ def published() -> pd.DataFrame:
         run=table["source"],
     )
     return table.reindex(columns=[*COLUMNS, "run"]).reset_index(drop=True)
+
+
+def paper_lines(name: str, colour: str | None, **wanted: object) -> list[Line]:
+    """The paper's figure for each of its models, labelled as the paper's."""
+    return [
+        Line(f"the paper's figure: {name} · {label(str(model))}", rows, colour, dashed=True)
+        for model, rows in select(published(), **wanted).groupby("model")
+    ]

@@ -4,19 +4,18 @@ import warnings
 
 import pandas as pd
 
-from ..errors import LayerwiseError
-from ..options import check_choice
+from ..base.errors import LayerwiseError
 from . import storage
+from .declaration import experiment_named, experiments
 from .published import published
-from .record import EXPERIMENTS
 from .table import select
 
 
 def read_results(experiment: str | None = None) -> pd.DataFrame:
     """Shipped runs, the user's own and the paper's figures, told apart by the column `run`."""
     if experiment is not None:
-        check_choice("Experiment", experiment, EXPERIMENTS)
-    paper = select(published(), experiment=experiment or list(EXPERIMENTS))
+        experiment_named(experiment)
+    paper = select(published(), experiment=experiment or list(experiments()))
     tables = []
     for run in storage.stored(experiment):
         try:

@@ -1,15 +1,14 @@
 """What a run was asked to do, and where its numbers came from."""
 
-import platform
-from dataclasses import asdict, dataclass, field
-from functools import cache
-from importlib import metadata
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar
 
 FORMAT_VERSION = 1
-EXPERIMENTS = ("word-order", "head-direction", "agreement", "gender", "splits", "tasks")
-TRAINED_VOCABULARIES = "wordpiece"  # as the model of `splits`: train vocabularies of several sizes
-ATLAS = "ntrex-atlas"  # as the data set of `word-order` and `splits`: parallel in 21 languages
-_LIBRARIES = ("layerwise", "torch", "transformers", "tokenizers", "pymorphy3", "kiwipiepy")
+Value = str | int | bool | None
+_FIRST_FIELDS = (
+    "experiment", "model", "lang", "protocol", "dataset", "scoring", "precision", "limit",
+    "finetune", "lens", "last_layer", "data",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -29,26 +28,31 @@ class Request:
     sheet: str | None = None  # of that file
     keep_lang: bool = False  # whether to run even if that file seems to be in another language
 
-    def options(self) -> dict[str, object]:
-        """What differs from the defaults."""
-        plain = asdict(Request(self.experiment, self.model, self.lang))
-        return {name: value for name, value in asdict(self).items() if value != plain[name]}
+    # Other options that an experiment declares, where they differ from their defaults.
+    more: dict[str, Value] = field(default_factory=dict, hash=False)
 
-    def command(self) -> list[str]:
-        """The command line that makes this run."""
-        options = self.options()
-        if self.scoring != usual_scoring(self.experiment, self.protocol, self.dataset):
-            options["scoring"] = self.scoring
-        else:
-            options.pop("scoring", None)
-        return command("run", self.experiment, model=self.model, lang=self.lang, **options)
+    COMMON: ClassVar = ("precision", "limit", "data", "sheet", "keep_lang")  # to all experiments
 
+    def values(self) -> dict[str, Value]:
+        return {name: value for name, value in vars(self).items() if name != "more"} | self.more
 
-def usual_scoring(experiment: str, protocol: str, dataset: str | None) -> str:
-    """In agreement, the paper's method and the Gulordava sets are defined on forms."""
-    if experiment == "agreement":
-        return "form" if protocol == "paper" or dataset == "gulordava" else "auto"
-    return "auto" if experiment == "gender" else "form"
+    def changed(self) -> dict[str, Value]:
+        """What differs from a plain request."""
+        plain = type(self)(self.experiment, self.model, self.lang).values()
+        return {
+            name: value for name, value in self.values().items() if value != plain.get(name, ...)
+        }
+
+    def with_values(self, **values: Any) -> "Request":
+        known = {name: value for name, value in values.items() if name in vars(self)}
+        more = {name: value for name, value in values.items() if name not in known}
+        return replace(self, **known, more=self.more | more)
+
+    def identity(self) -> dict[str, Value]:
+        """What tells runs apart. A new option counts only where it is used, so old runs keep it."""
+        first = {name: getattr(self, name) for name in _FIRST_FIELDS}
+        # A run's settings name its sheet, and keeping the language changes no number.
+        return first | {k: v for k, v in self.changed().items() if k not in ("sheet", "keep_lang")}
 
 
 @dataclass(frozen=True)
@@ -65,25 +69,3 @@ class Record:
     facts: dict[str, float] = field(default_factory=dict)  # about the data, not the model
     notes: list[str] = field(default_factory=list)  # on how the user's file was read
     format_version: int = FORMAT_VERSION
-
-
-def command(name: str, /, *arguments: str, **options: object) -> list[str]:
-    """A command line as its words. An option that is None is left out, and a list repeats it."""
-    flags: list[str] = []
-    for option, values in options.items():
-        flag = f"--{option.replace('_', '-')}"
-        for value in values if isinstance(values, list) else [values]:
-            if value is True:
-                flags.append(flag)
-            elif value is not None and value is not False:
-                flags += [f"{flag}={value}"] if str(value)[:1] == "-" else [flag, str(value)]
-    if any(argument.startswith("-") for argument in arguments):
-        return ["layerwise", name, *flags, "--", *arguments]
-    return ["layerwise", name, *arguments, *flags]
-
-
-@cache
-def versions() -> dict[str, str]:
-    installed = {name: metadata.distributions(name=name) for name in _LIBRARIES}
-    found = {name: package.version for name, its in installed.items() for package in its}
-    return {"python": platform.python_version(), **found}

@@ -4,38 +4,35 @@ import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 import pandas as pd
 import safetensors.numpy
 
-from .. import access, languages, paths, store
-from ..engine.checkpoints import label
-from ..errors import LayerwiseError, first_line
-from ..userdata.data import unclashed
-from .record import ATLAS, Record, Request, usual_scoring
-from .table import LAYER_COLUMNS, WEIGHT, WORD
+from .. import languages
+from ..base import host, paths, store
+from ..base.errors import LayerwiseError, first_line
+from ..base.model_names import label
+from ..data.userdata.data import unclashed
+from ..figures.view import View, Viewable
+from . import breakdowns, views
+from .breakdowns import By
+from .declaration import Experiment, experiment_named
+from .record import Record, Request
+from .table import CURVE, ITEM_COLUMNS, LAYER_COLUMNS, MARGIN, WEIGHT, WORD, select
+
+if TYPE_CHECKING:
+    import altair
 
 SHIPPED = paths.SHIPPED / "results"
 WEIGHTS, DATA = "probes.safetensors", "data"
 DIGESTS = "sha256.json"  # of the folder's other files. Shipped runs and older ones have none
-_CURVE_COLUMNS = ("dataset", "readout", "condition", "metric")
-DATASETS = {
-    "ntrex": "NTREX (news)",
-    ATLAS: "the atlas's sentences",
-    "flores": "FLORES (encyclopedic)",
-    "pud": "PUD (news and Wikipedia)",
-    "tatoeba": "Tatoeba (short, everyday)",
-    "gulordava": "Gulordava",
-    "blimp": "BLiMP",
-    "rublimp": "RuBLiMP",
-    "ud": "from its treebanks",
-}
 
 
-@dataclass(frozen=True)
-class Result:
-    """Its tables are read when first asked for."""
+@dataclass(frozen=True, repr=False)
+class Result(Viewable):
+    """A run: its `table`, `by_item`, `skipped_rows`, `record`, `finding` and `chart()`."""
 
     record: Record
     folder: Path
@@ -50,30 +47,69 @@ class Result:
         return self.folder.name
 
     @property
-    def title(self) -> str:
-        """What tells it from the experiment's other runs."""
-        r = self.request
-        own_set = r.dataset not in (None, "gulordava")
-        parts = {
-            r.data or "": True,
-            f"sheet {r.sheet}": bool(r.sheet),
-            languages.get(r.lang).name: bool(r.data or r.dataset)
-            or r.experiment not in ("splits", "tasks"),
-            label(r.model): True,
-            DATASETS.get(r.dataset or "", ""): own_set,
-            "the paper's method": r.protocol == "paper",
-            "fitted lens": r.lens == "fitted",
-            "fine-tuned" if r.finetune else "frozen": r.experiment == "tasks",
-            f"{r.scoring} scoring": r.scoring != usual_scoring(r.experiment, r.protocol, r.dataset),
-            "last layer": r.last_layer,
-            f"limit {r.limit}": bool(r.limit),
-            f"yours, {self.record.finished[:19].replace('T', ' ')} UTC": not self.shipped,
-        }
-        return " · ".join(part for part, holds in parts.items() if part and holds)
+    def experiment(self) -> Experiment:
+        return experiment_named(self.request.experiment)
 
     @property
-    def method(self) -> str:
-        return method(self.request.experiment)
+    def title(self) -> str:
+        return f"{self.experiment.title} · {self.label}"
+
+    @property
+    def label(self) -> str:
+        """What tells it from the experiment's other runs."""
+        request, experiment = self.request, self.experiment
+        parts = [request.data, request.sheet and f"sheet {request.sheet}"]
+        parts.append(languages.get(request.lang).name)
+        parts.append(experiment.other_models.get(request.model) or label(request.model))
+        unusual = experiment.unusual(request)
+        for option in experiment.options:
+            named = option.choices.get(str(option.of(request)), option.label)
+            parts.append(named if option.name in unusual else option.when_off)
+        parts.append(f"limit {request.limit}" if request.limit else "")
+        if not self.shipped:
+            parts.append(f"yours, {self.record.finished[:19].replace('T', ' ')} UTC")
+        return " · ".join(filter(None, parts))
+
+    @property
+    def command(self) -> str:
+        """The command line that makes it."""
+        return self.experiment.command(self.request)
+
+    def __repr__(self) -> str:
+        return f"<Run {self.title}>"
+
+    def view(self, by: By = (), **curve: str) -> View:
+        return views.of_run(self, breakdowns.find_curve(self, curve), by)
+
+    def chart(self, by: By = (), **curve: str) -> "altair.LayerChart":
+        """The main curve as an Altair chart.
+
+        Args:
+            by: a column of the items to break it down by, or a list of them.
+            curve: another curve's dataset, readout, condition or metric.
+        """
+        return self.view(by, **curve).chart()
+
+    def breakdown(self, by: By, **curve: str) -> pd.DataFrame:
+        """The table behind `chart`: the result columns, and a column for each of `by`."""
+        return breakdowns.breakdown(self, breakdowns.find_curve(self, curve), by)
+
+    def curve(self, by: str | list[str] = "", **wanted: object) -> pd.DataFrame:
+        """Some rows of `summary`: the overall ones, unless a grouping is named."""
+        return select(self.summary, by=by, **wanted)
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """The table, with each group as two columns: `by` and `level`."""
+        # A user's column may have an equals sign in its name, and a label may too.
+        own = [name for column in self.rows for name in (f"{column}_yours", str(column))]
+        groups = self.table["group"]
+        by = {
+            group: next((x for x in own if group.startswith(f"{x}=")), group.partition("=")[0])
+            for group in groups.unique()
+        }
+        levels = {group: group[len(name) + 1 :] for group, name in by.items()}
+        return self.table.assign(by=groups.map(by), level=groups.map(levels))
 
     @property
     def shipped(self) -> bool:
@@ -138,7 +174,7 @@ class Result:
 
     @property
     def by_item(self) -> pd.DataFrame:
-        """A row for each item, metric and layer, beside the user's own columns."""
+        """A row for each item, metric and layer, beside its groups and the user's own columns."""
         if self.items.empty:
             return pd.DataFrame(columns=["item", "layer", "value"])
         layers = list(self.items.filter(regex=LAYER_COLUMNS))
@@ -150,8 +186,10 @@ class Result:
         if len(self.rows):
             own = self.rows.drop(columns=["skipped", "unit"], errors="ignore")
             # A `condition` of the user's says more than ours does where that is the same for all.
-            idle = [name for name in _CURVE_COLUMNS if name in own and items[name].nunique() == 1]
-            items = items.drop(columns=idle)
+            idle = [name for name in CURVE if name in own and items[name].nunique() == 1]
+            groups = items.columns.difference([*ITEM_COLUMNS, *layers])
+            clashing = {name: f"{name}_ours" for name in groups if name in own}
+            items = items.drop(columns=idle).rename(columns=clashing)
             rows = own.set_index("item").reindex(items["item"].str.partition(WORD)[0])
             ours = [*items.columns, "layer", "value", "correct"]
             rows = rows.rename(columns=unclashed(list(rows.columns), ours))
@@ -159,7 +197,7 @@ class Result:
         about = [name for name in items if name not in layers]
         long = items.melt(about, layers, "layer", ignore_index=False).dropna(subset="value")
         long = long.sort_index(kind="stable").reset_index(drop=True).astype({"layer": int})
-        if self.request.experiment == "agreement":
+        if (self.items["metric"] == MARGIN).all():
             long["correct"] = (long["value"] > 0).astype(int)
         return long
 
@@ -170,13 +208,8 @@ class Result:
             raise unreadable(self.folder, error) from error
 
 
-def method(experiment: str) -> str:
-    """The experiment's method in brief, as Markdown."""
-    return (Path(__file__).with_name("methods") / f"{experiment}.md").read_text(encoding="utf-8")
-
-
 def unreadable(folder: Path, error: Exception) -> LayerwiseError:
-    if access.is_visitor():  # the cause names a path too
+    if host.current.is_shared:  # the cause names a path too
         return LayerwiseError(f"The run {folder.name} cannot be read. Delete it, or run it again.")
     return LayerwiseError(
         f"The run in {folder} cannot be read ({first_line(error)}). Restore or remove that folder."

@@ -7,7 +7,7 @@ import tempfile
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
@@ -16,11 +16,12 @@ import regex
 import safetensors.numpy
 from filelock import FileLock
 
-from .. import access, store
-from ..errors import LayerwiseError, quoted
-from ..languages import Language
+from ..base import host, store
+from ..base.commands import PROGRAM
+from ..base.errors import LayerwiseError, quoted
 from . import trash
-from .record import ATLAS, FORMAT_VERSION, Record, Request
+from .declaration import experiments
+from .record import FORMAT_VERSION, Record, Request
 from .result import DATA, DIGESTS, SHIPPED, WEIGHTS, Result, unreadable
 
 _REPLACED = ".replaced"  # holds a run for the instant in which its successor moves in
@@ -48,10 +49,8 @@ class UnsavedError(LayerwiseError):
 def save(run: Finished, *, ship: bool = False) -> Result:
     """It replaces only an earlier run of the very same thing."""
     record, request = run.record, run.record.request
-    # The settings name the sheet, and keeping the language changes no number.
-    asked = {k: value for k, value in asdict(request).items() if k not in ("sheet", "keep_lang")}
-    stamp = store.stamp(asked, record.revision, record.checksums, record.settings)[:8]
-    root = SHIPPED if ship else access.runs_folder()
+    stamp = store.stamp(request.identity(), record.revision, record.checksums, record.settings)[:8]
+    root = SHIPPED if ship else host.current.runs_folder()
     folder = root / (name_of(request) if ship else f"{name_of(request)}_{stamp}")
     files = {"run.json": msgspec.json.format(msgspec.json.encode(record)) + b"\n"}
     for name, table in run.tables.items():
@@ -72,10 +71,10 @@ def save(run: Finished, *, ship: bool = False) -> Result:
 
 def check_writable() -> None:
     """Find out before the work, and not after it, that its result could not be kept."""
-    with _writing(access.runs_folder()):
-        if access.is_visitor() and len(own()) >= access.MOST_RUNS:
+    with _writing(host.current.runs_folder()):
+        if (most := host.current.most_runs) and len(own()) >= most:
             raise LayerwiseError(
-                f"You have {access.MOST_RUNS} runs here, which is the limit. Delete one first."
+                f"You have {most} runs here, which is the limit. Delete one first."
             )
 
 
@@ -84,7 +83,7 @@ def delete(run: Result | str, *, for_good: bool = False) -> None:
     name = name_in_full(run, deleted_too=for_good)
     if (SHIPPED / name).exists():
         raise LayerwiseError(f"The run {name} is shipped. Only your own can be deleted.")
-    root = access.runs_folder()
+    root = host.current.runs_folder()
     with _writing(root) as scratch:
         folders = _places(name)  # none, if another process was first
         kept = folders.pop() if folders and not for_good else None
@@ -98,10 +97,10 @@ def delete(run: Result | str, *, for_good: bool = False) -> None:
 
 def restore(run: Result | str) -> Result:
     """Undo a deletion."""
-    root = access.runs_folder()
+    root = host.current.runs_folder()
     with _writing(root):
         name = run if isinstance(run, str) else run.name
-        folder = _only(name, trash.folders(root), "layerwise runs --deleted")
+        folder = _only(name, trash.folders(root), "runs --deleted")
         if _places(folder.name):
             raise LayerwiseError(
                 f"The run {folder.name} was made again after it was deleted. Use that one."
@@ -111,7 +110,7 @@ def restore(run: Result | str) -> Result:
 
 def remove_deleted(run: Result) -> None:
     """For good. The same run, if it was restored or made again since, stays."""
-    root = access.runs_folder()
+    root = host.current.runs_folder()
     with _writing(root) as scratch:
         for folder in trash.folders(root, run.name):
             folder.rename(scratch / folder.name)
@@ -119,12 +118,12 @@ def remove_deleted(run: Result) -> None:
 
 def deleted(experiment: str | None = None) -> list[Result]:
     """The runs that can be restored, the last deleted first."""
-    return _loaded(trash.folders(access.runs_folder(), _pattern(experiment)))
+    return _loaded(trash.folders(host.current.runs_folder(), _pattern(experiment)))
 
 
 def name_in_full(run: Result | str, *, deleted_too: bool = False) -> str:
     """It opens no file, so that a damaged run can be deleted too."""
-    gone = trash.folders(access.runs_folder()) if deleted_too else []
+    gone = trash.folders(host.current.runs_folder()) if deleted_too else []
     return _only(run if isinstance(run, str) else run.name, [*gone, *_all_folders()]).name
 
 
@@ -133,7 +132,11 @@ def name_of(request: Request) -> str:
     model = f"folder-{path.name}" if path.is_absolute() else request.model.replace("/", "--")
     data = request.data and f"data-{Path(request.data).stem}"
     parts = (request.experiment, request.lang, model, request.protocol, request.dataset, data)
-    flags = ("fitted" * (request.lens == "fitted"), "finetuned" * request.finetune)
+    flags = [
+        "fitted" if request.lens == "fitted" else "",
+        "finetuned" if request.finetune else "",
+        *(f"{name}-{value}" for name, value in request.more.items()),
+    ]
     return "_".join(regex.sub(r"[^\w.-]", "-", part[:60]) for part in (*parts, *flags) if part)
 
 
@@ -149,12 +152,21 @@ def load(folder: Path) -> Result:
     except (OSError, msgspec.MsgspecError) as error:
         raise unreadable(folder, error) from error
     result.checked("run.json")
+    if result.request.experiment not in experiments():
+        raise LayerwiseError(
+            f"The run {folder.name} is of the experiment {quoted(result.request.experiment)}, "
+            "which this release does not have. Upgrade layerwise."
+        )
     return result
 
 
 def stored(experiment: str | None = None) -> list[Result]:
     """The shipped runs, then the user's. One that cannot be read is passed over with a warning."""
-    return _loaded(sorted(SHIPPED.glob(_pattern(experiment)))) + own(experiment)
+    return shipped(experiment) + own(experiment)
+
+
+def shipped(experiment: str | None = None) -> list[Result]:
+    return _loaded(sorted(SHIPPED.glob(_pattern(experiment))))
 
 
 def own(experiment: str | None = None) -> list[Result]:
@@ -178,7 +190,7 @@ def named(name: str) -> Result:
     return load(_only(name, _all_folders()))
 
 
-def _only(name: str, folders: Iterable[Path], listing: str = "layerwise runs") -> Path:
+def _only(name: str, folders: Iterable[Path], listing: str = "runs") -> Path:
     wanted, by_name = Path(name).name, {folder.name: folder for folder in folders}
     if wanted in by_name:
         return by_name[wanted]
@@ -186,21 +198,9 @@ def _only(name: str, folders: Iterable[Path], listing: str = "layerwise runs") -
     if len(found) != 1:
         raise LayerwiseError(
             f"{len(found) or 'No'} runs are called {quoted(name)}. "
-            f'Use a name that "{listing}" lists.'
+            f'Use a name that "{PROGRAM} {listing}" lists.'
         )
     return found[0]
-
-
-def with_probes(experiment: str, model: str, language: Language) -> Result | None:
-    """The run whose probes read typed sentences: shipped or, for a new language, the user's."""
-    if not language.code3:
-        runs = (r for r in reversed(own(experiment)) if r.weights.exists())
-        return next(
-            (r for r in runs if (r.request.model, r.request.lang) == (model, language.code)), None
-        )
-    requests = (Request(experiment, model, language.code, dataset=its) for its in (None, ATLAS))
-    folders = (SHIPPED / name_of(request) for request in requests)
-    return next((load(folder) for folder in folders if (folder / WEIGHTS).exists()), None)
 
 
 def _put(files: dict[str, bytes], folder: Path) -> None:
@@ -234,7 +234,7 @@ def _own_folders(experiment: str | None) -> list[Path]:
 
 def _places(pattern: str) -> list[Path]:
     """With, first, any run whose process was killed just as it made way for its successor."""
-    root = access.runs_folder()
+    root = host.current.runs_folder()
     return [*(root / _REPLACED).glob(pattern), *root.glob(pattern)]
 
 
@@ -261,7 +261,7 @@ def _writing(root: Path) -> Iterator[Path]:
                 yield new
             trash.tidy(root, runs=len(_own_folders(None)))
     except OSError as error:
-        place = "this server" if access.is_visitor() else root
+        place = "this server" if host.current.is_shared else root
         raise LayerwiseError(
             f"Runs cannot be saved in {place} ({error.strerror}). Free some space or set "
             "LAYERWISE_HOME to a writable folder, and run it again."

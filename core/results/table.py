@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .. import stats
-from ..userdata.data import unclashed
+from ..base import stats
+from ..data.userdata import Data
+from ..data.userdata.data import unclashed
 from .record import Request
 
 COLUMNS = [
@@ -20,7 +20,10 @@ COLUMNS = [
 LAYER_COLUMNS = r"^\d+$"  # of the items
 WEIGHT = " weight"  # after a metric's name among the items: what each counts for in a ratio
 WORD = "/"  # in an item's id, between its sentence and its place there
-Label = TypeVar("Label")
+MARGIN = "margin"  # as an item's metric: by how much the right answer leads
+CURVE = ["dataset", "readout", "condition", "metric"]  # the columns that tell a run's curves apart
+ITEM_COLUMNS = [*CURVE, "item", "unit"]  # any other is a group or a layer
+Curve = Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,6 @@ class Scores:
     weights: NDArray[np.float64] | None = None  # [item, layer], for a ratio such as F1
     sizes: NDArray[np.float64] | None = None  # what each item adds to n, if not 1
     first_layer: int | None = 0  # None for a figure that has no layer
-    columns: Mapping[str, Sequence[str]] = field(default_factory=dict)  # more on each item
 
     @property
     def layers(self) -> Sequence[int | None]:
@@ -52,10 +54,7 @@ class Scores:
         def kept(labels: Sequence[str]) -> list[str]:
             return list(compress(labels, keep))
 
-        groups, columns = (
-            {name: kept(labels) for name, labels in named.items()}
-            for named in (self.groups, self.columns)
-        )
+        groups = {name: kept(labels) for name, labels in self.groups.items()}
         mask = np.asarray(keep, dtype=bool)
         weights, sizes = (
             None if part is None else part[mask] for part in (self.weights, self.sizes)
@@ -68,14 +67,23 @@ class Scores:
             weights=weights,
             sizes=sizes,
             groups=groups,
-            columns=columns,
         )
 
 
-def joined(ours: Mapping[str, Label], own: Mapping[str, Label]) -> dict[str, Label]:
-    """Our groups and the user's, whose names give way where they clash."""
-    renamed = unclashed(own, ours)
-    return {**ours, **{renamed.get(name, name): label for name, label in own.items()}}
+def with_own_groups(scores: Scores, data: Data) -> Scores:
+    """With the user's columns as groups too. Their names give way where they clash with ours."""
+    if not (scores.overall and data.groups):
+        return scores
+    own = data.groups_of([id_.partition(WORD)[0] for id_ in scores.ids])
+    renamed = unclashed(own, scores.groups)
+    return replace(
+        scores, groups={**scores.groups, **{renamed.get(k, k): v for k, v in own.items()}}
+    )
+
+
+def printed(group: Mapping[str, str]) -> str:
+    """A group as the column `group` shows it."""
+    return ", ".join(f"{name}={label}" for name, label in group.items())
 
 
 def summarise(request: Request, all_scores: Sequence[Scores]) -> pd.DataFrame:
@@ -94,7 +102,7 @@ def summarise(request: Request, all_scores: Sequence[Scores]) -> pd.DataFrame:
 
 
 def itemise(all_scores: Sequence[Scores]) -> pd.DataFrame:
-    """A row for each item, with a column for each layer: "0", "1" and so on."""
+    """A row for each item, with a column for each group, and for each layer: "0", "1" and on."""
     frames = []
     for s in all_scores:
         labels = {"dataset": s.dataset, "readout": s.readout, "condition": s.condition}
@@ -102,9 +110,12 @@ def itemise(all_scores: Sequence[Scores]) -> pd.DataFrame:
             if values is not None:
                 names = (str(layer or 0) for layer in s.layers)
                 layers = dict(zip(names, values.T.astype(np.float32), strict=True))
-                about = {**labels, "metric": metric, "item": s.ids, "unit": s.units, **s.columns}
+                about = {**labels, "metric": metric, "item": s.ids, "unit": s.units, **s.groups}
                 frames.append(pd.DataFrame({**about, **layers}))
-    return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
+    if not frames:
+        return pd.DataFrame()
+    groups = {name: "" for scores in all_scores for name in scores.groups}
+    return pd.concat(frames, ignore_index=True).fillna(groups)
 
 
 def select(table: pd.DataFrame, **wanted: object) -> pd.DataFrame:
@@ -118,7 +129,7 @@ def select(table: pd.DataFrame, **wanted: object) -> pd.DataFrame:
 def _groups(scores: Scores) -> Iterator[tuple[str, Scores]]:
     if scores.overall and scores.ids:
         yield "", scores
-    plain = replace(scores, groups={}, columns={})
+    plain = replace(scores, groups={})
     for name, labels in scores.groups.items():
         for label in sorted(set(labels) - {""}):
-            yield f"{name}={label}", plain.where([x == label for x in labels])
+            yield printed({name: label}), plain.where([x == label for x in labels])

@@ -5,7 +5,7 @@ import shutil
 import time
 from pathlib import Path
 
-from .. import access
+from ..base import host
 
 DAYS = 30
 _FOLDER = ".deleted"
@@ -26,5 +26,5 @@ def tidy(root: Path, runs: int) -> None:
     """Remove the old ones, and those that do not fit in a visitor's limit beside their `runs`."""
     for place, folder in enumerate(folders(root), runs + 1):
         expired = time.time() - os.path.getmtime(folder) > DAYS * 24 * 60 * 60
-        if expired or (access.is_visitor() and place > access.MOST_RUNS):
+        if expired or place > (host.current.most_runs or place):
             shutil.rmtree(folder, ignore_errors=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import regex
 
-from ..errors import SentenceError, quoted
+from ..base.errors import SentenceError, quoted
 from .marks import unmarked_forms
 from .words import Span, is_unspaced, normalise, shared_start, split_finely
 

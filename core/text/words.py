@@ -20,7 +20,6 @@ _READING_MARKS = regex.compile(
     r"(?<=\p{Cyrillic})[\u0300\u0301]|[\p{Mn}&&\p{Hebrew}]", regex.VERSION1
 )
 
-_RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 
 Span = tuple[int, int]
 
@@ -95,12 +94,3 @@ def cased_like(model: str, word: str) -> str:
     if len(model) > 1 and model.isupper():
         return word.upper()
     return capitalised(word) if model[:1].isupper() else word
-
-
-def direction(text: str) -> str:
-    return "rtl" if _RIGHT_TO_LEFT.search(text) else "ltr"
-
-
-def isolated(text: str) -> str:
-    """Right-to-left text that keeps its order inside a chart's label."""
-    return f"\u2067{text}\u2069" if _RIGHT_TO_LEFT.search(text) else text

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from core.engine.checkpoints import label
-from core.lenses import shipped
-from core.results import atlas
+from layerwise.core.base.model_names import label
+from layerwise.core.experiments.word_order import atlas
+from layerwise.core.readouts.lenses import shipped
 
 from .common import Row, curve, name, runs
 

@@ -5,12 +5,12 @@ from dataclasses import asdict
 
 import pandas as pd
 
-from core import languages, stored_runs
-from core.engine.checkpoints import label
-from core.results.published import published
-from core.results.record import ATLAS
-from core.results.result import Result
-from core.results.table import select
+from layerwise.core import languages, stored_runs
+from layerwise.core.base.model_names import label
+from layerwise.core.data.corpora.sentences import ATLAS
+from layerwise.core.results.published import published
+from layerwise.core.results.result import Result
+from layerwise.core.results.table import select
 
 Row = Mapping[str, object]
 

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from itertools import product
 
-from core import languages, paired_difference, stats
-from core.engine.checkpoints import BERT, BERT_UNCASED, MBERT, XLM_R, label
-from core.experiments.gender.stimuli import NEUTRAL, WOMAN
-from core.results import analysis
-from core.results.table import select
+from layerwise.core import languages, paired_difference
+from layerwise.core.base import stats
+from layerwise.core.base.model_names import BERT, BERT_UNCASED, MBERT, XLM_R, label
+from layerwise.core.experiments.gender.stimuli import NEUTRAL, WOMAN
+from layerwise.core.experiments.gender.views import by_profession
+from layerwise.core.experiments.word_order.views import calibration_error
+from layerwise.core.results.table import select
 
 from .common import Row, by_layer, curve, name, runs, theirs
 
@@ -20,10 +22,7 @@ def word_order_best() -> Iterator[Row]:
             "dataset"
         )
         found = curve(run, **pair, dataset="ntrex", metric="localisation")
-        errors = (
-            analysis.calibration_error(analysis.calibration(run, x, "task", layer))
-            for x in its.index
-        )
+        errors = (calibration_error(run, x, layer) for x in its.index)
         yield {
             "Run": name(run),
             "Layer": layer,
@@ -190,7 +189,7 @@ def table_6() -> Iterator[Row]:
 
 def occupations() -> Iterator[Row]:
     (run,) = runs("gender", lang="en", protocol="default")
-    known = analysis.by_profession(run, NEUTRAL, "pronoun", 12).dropna()
+    known = by_profession(run, "pronoun", 12).dropna()
     r = stats.correlation(known["women"].to_numpy(), known["value"].to_numpy())
     yield {
         "Run": name(run),

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from itertools import product
 
-from core import languages
-from core.engine.checkpoints import label
-from core.results import analysis
-from core.results.published import HEBREW_MODELS, published
-from core.results.table import select
-from core.tasks.catalogue import TASKS
+from layerwise.core import languages
+from layerwise.core.base.model_names import label
+from layerwise.core.experiments.splits.views import HEBREW_MODELS
+from layerwise.core.experiments.tasks.views import at_best_layer
+from layerwise.core.results.published import published
+from layerwise.core.results.result import Result
+from layerwise.core.results.table import select
+from layerwise.core.training.tagging.catalogue import TASKS
 
 from .common import Row, curve, runs
 
@@ -32,10 +34,10 @@ def table_1() -> Iterator[Row]:
 def tables_3_and_4() -> Iterator[Row]:
     metrics = [metric for task in TASKS for metric in task.metrics]
     for run in runs("tasks"):
-        best = select(analysis.at_best_layer(run), condition="all", group="").set_index("metric")
+        best = select(at_best_layer(run), condition="all", group="").set_index("metric")
         layers = {m: f" ({best['layer'][m]})" * (not run.request.finetune) for m in metrics}
         cells = {f"`{m}`": f"{best['value'][m]:.3f}{layers[m]}" for m in metrics}
-        yield {"": run.title.replace(" ·", ","), **cells}
+        yield {"": _name(run), **cells}
     for model, rows in select(published(), experiment="tasks").groupby("model", sort=False):
         values = rows.set_index("metric")["value"]
         yield {
@@ -48,7 +50,11 @@ def figures_1_and_4() -> Iterator[Row]:
     cells = {f"POS, {n}": ("pos_f1", n) for n in ("1", "2", "3+")}
     cells |= {f"Entities, {n}": ("token_ner_f1", n) for n in ("whole", "split")}
     for run, group in product(runs("tasks"), ("", "frequency=unseen")):
-        best = select(analysis.at_best_layer(run), group=group).to_dict("records")
+        best = select(at_best_layer(run), group=group).to_dict("records")
         found = {(r["metric"], r["condition"]): f"{r['value']:.3f} ({r['n']})" for r in best}
-        title = run.title.replace(" ·", ",") + ", never seen in training" * bool(group)
+        title = _name(run) + ", never seen in training" * bool(group)
         yield {"": title, **{name: found.get(cell, "") for name, cell in cells.items()}}
+
+
+def _name(run: Result) -> str:
+    return f"{label(run.request.model)}, {'fine-tuned' if run.request.finetune else 'frozen'}"

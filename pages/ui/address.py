@@ -25,12 +25,11 @@ def number(name: str) -> int | None:
 
 
 def put(**values: object) -> None:
-    """Set values, and remove those that are None."""
-    for name, value in values.items():
-        if value is None:
-            st.query_params.pop(name, None)
-        else:
-            st.query_params[name] = str(value)
+    """Set values, and remove those that are None. It is one step in the browser's history."""
+    now = st.query_params.to_dict()
+    changed = {name: str(value) for name, value in (now | values).items() if value is not None}
+    if changed != now:
+        st.query_params.from_dict(changed)
 
 
 def bound(

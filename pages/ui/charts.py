@@ -1,46 +1,82 @@
-"""Drawing a figure on a page, with its legend and its downloads."""
+"""Showing a view: its findings, its chart or table, its downloads and its notes."""
 
 import html
+from collections.abc import Iterable
 from typing import Any
 
-import regex
 import streamlit as st
 
-from core.figures.base import Figure
+from layerwise.core.figures.base import SHAPES, Figure, Key
+from layerwise.core.figures.view import View
+
+from . import text
+
+_SHOWN_ROWS = 25  # of a table, before it scrolls
 
 
 def begin_page() -> None:
-    st.session_state["charts drawn"] = 0
+    st.session_state["views drawn"] = 0
 
 
-def show(figure: Figure, about: str = "", *, downloads: bool = True, **widget: Any) -> None:
-    """`about` stands in for a legend, where the figure has none."""
-    keys = [
-        f'<span><span style="color:{key.colour}">{key.sign}</span> '
-        f"<bdi>{html.escape(key.label)}</bdi></span>"
-        for key in figure.legend
-    ]
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="small"):
-        st.html(f'<p class="legend">{"".join(keys) or html.escape(about)}</p>')
-        if downloads:
-            _downloads(figure)
-    st.vega_lite_chart(figure.data, figure.spec, width="stretch", alt=figure.title, **widget)
+def show(view: View | None, *, heading: bool = False, findings: bool = True, **widget: Any) -> None:
+    if view is None:
+        return
+    if heading:
+        st.subheader(text.literal(view.title), anchor=False)
+    for finding in view.findings if findings else ():
+        text.finding(finding)
+    if view.figure:
+        draw(view.figure, view.title, **widget)
+    elif len(view.table):
+        numbers = st.column_config.NumberColumn(format="%.3f")
+        formats = dict.fromkeys(view.table.select_dtypes("float").columns, numbers)
+        look: dict[str, Any] = {"height": "content" if len(view.table) <= _SHOWN_ROWS else 400}
+        st.dataframe(view.table, hide_index=True, column_config=formats, placeholder="–", **look)
+    downloads(view)
+    text.notes(view.notes)
 
 
-def _downloads(figure: Figure) -> None:
-    st.session_state["charts drawn"] += 1
-    name = regex.sub(r"\W+", "-", figure.title.lower()).strip("-")
-    for kind, render, mime in (
-        ("svg", figure.svg, "image/svg+xml"),
-        ("png", figure.png, "image/png"),
-    ):
-        st.download_button(
-            kind.upper(),
-            render,
-            f"{name}.{kind}",
-            mime,
-            key=f"picture-{kind}-{st.session_state['charts drawn']}",
-            on_click="ignore",
-            type="tertiary",
-            size="small",
-        )
+def side_by_side(views: Iterable[View | None], **options: Any) -> None:
+    """Two in a row."""
+    shown = [view for view in views if view]
+    for start in range(0, len(shown), 2):
+        for column, view in zip(st.columns(2, gap="medium"), shown[start:], strict=False):
+            with column:
+                show(view, **options)
+
+
+def draw(figure: Figure, title: str, **widget: Any) -> None:
+    """The title stands in for a legend, where the figure has none."""
+    st.html(f'<p class="legend">{"".join(map(_key, figure.legend)) or html.escape(title)}</p>')
+    name = f"chart-{_next_number()}"
+    if figure.least_width:  # in a narrower place it scrolls sideways
+        st.html(f"<style>.st-key-{name} > div {{ min-width: {figure.least_width}px; }}</style>")
+    with st.container(key=name):
+        st.vega_lite_chart(figure.data, figure.spec, width="stretch", alt=title, **widget)
+
+
+def downloads(view: View) -> None:
+    """Below the chart, since Streamlit's own toolbar appears above it."""
+    if not len(view.table):
+        return
+    kinds = {"csv": (lambda: text.as_csv(view.table), "text/csv")}
+    if view.figure:
+        kinds |= {
+            "svg": (lambda: view.svg().encode(), "image/svg+xml"),
+            "png": (view.png, "image/png"),
+        }
+    name = view.file_name
+    with st.container(horizontal=True, gap="small", key=f"downloads-{_next_number()}"):
+        for kind, (content, mime) in kinds.items():
+            text.file(kind.upper(), content, f"{name}.{kind}", mime, key=str(_next_number()))
+
+
+def _key(key: Key) -> str:
+    sign = f"╌{SHAPES[key.shape]}╌" if key.dashed else SHAPES[key.shape]
+    label = html.escape(key.label)
+    return f'<span><span style="color:{key.colour}">{sign}</span> <bdi>{label}</bdi></span>'
+
+
+def _next_number() -> int:
+    st.session_state["views drawn"] += 1
+    return int(st.session_state["views drawn"])

@@ -1,4 +1,4 @@
-"""What is around every page: the menu, the question, the three views and the device."""
+"""What is around every page: the menu, the question, the tabs and the device."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -8,12 +8,13 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.errors import StreamlitPageNotFoundError
 
-from core import LayerwiseError, languages, progress
-from core.engine import devices
-from core.errors import ModelError
-from core.results.result import method
+from layerwise.core import LayerwiseError, languages
+from layerwise.core.base import progress
+from layerwise.core.base.errors import ModelError
+from layerwise.core.engine import devices
+from layerwise.core.results.declaration import Experiment
 
-from . import address, charts, serving, text
+from . import address, charts, pickers, serving, text
 
 
 class Page(NamedTuple):
@@ -86,20 +87,15 @@ COMPARE = Page(
     "Where do two models, languages or readouts differ?",
     ":material/difference:",
 )
-PAGES = (
-    OVERVIEW,
-    WORD_ORDER,
-    HEAD_DIRECTION,
-    AGREEMENT,
-    GENDER,
-    PIECES,
-    TASKS,
-    ATLAS,
-    YOUR_DATA,
-    COMPARE,
-)
-
-View = tuple[str, Callable[[], None]]  # its tab's label, and what draws it
+MENU = {
+    "": (OVERVIEW,),
+    "The first paper": (WORD_ORDER, HEAD_DIRECTION, AGREEMENT, GENDER),
+    "The second paper": (PIECES, TASKS),
+    "Beyond the papers": (ATLAS,),
+    "Your own work": (YOUR_DATA, COMPARE),
+}
+PAGES = [page for group in MENU.values() for page in group]
+Tab = tuple[str, Callable[[], None]]  # its tab's label, and what draws it
 _STYLE = Path(__file__).with_name("style.css")
 
 
@@ -109,33 +105,36 @@ def start(page: Page) -> None:
     st.set_page_config(f"{page.title} · layerwise", layout="wide", initial_sidebar_state=240)
     st.html(_STYLE)
     with st.sidebar.container(key="menu", gap=None):
-        for other in PAGES:
-            link(other)
+        for heading, group in MENU.items():
+            if heading:
+                st.html(f'<p class="group">{heading}</p>')
+            for other in group:
+                link(other)
     st.title(page.question, anchor=False)
 
 
 def link(page: Page, label: str | None = None, **query: str) -> None:
-    """A link that keeps the language, if the other page has it."""
-    language = languages.known().get(address.get("lang", ""))
-    if language and (
-        page.instrument in language.examples or page in (AGREEMENT, GENDER, YOUR_DATA)
-    ):
-        query = {"lang": language.code, **query}
+    """A link that keeps the chosen language."""
+    if (lang := address.get("lang", "")) and lang in languages.every():
+        query = {"lang": lang, **query}
     with suppress(StreamlitPageNotFoundError):  # a page that is run alone has no others
         st.page_link(page.file, label=label or page.title, icon=page.icon, query_params=query)
 
 
-def experiment_views(
-    experiment: str, try_it: Callable[[], None], results: Callable[[], None], **more: View
+def experiment_tabs(
+    experiment: Experiment, try_it: Callable[[], None], results: Callable[[], None], **more: Tab
 ) -> None:
-    views(
-        {"try": ("Try a sentence", try_it), **more, "results": ("Results", results)},
-        method(experiment),
-    )
+    offered = {"try": ("Try a sentence", try_it), **more, "results": ("Results", results)}
+    tabs(offered, experiment.method)
 
 
-def views(offered: Mapping[str, View], how: str) -> None:
-    """Draw the view that the address names, or the method. The others cost nothing."""
+def method(name: str) -> str:
+    """Of a page that is no experiment's."""
+    return (_STYLE.parents[1] / "methods" / f"{name}.md").read_text(encoding="utf-8")
+
+
+def tabs(offered: Mapping[str, Tab], how: str) -> None:
+    """Draw the tab that the address names, or the method. The others cost nothing."""
 
     def explain() -> None:
         st.container(width=820).markdown(how)
@@ -143,8 +142,8 @@ def views(offered: Mapping[str, View], how: str) -> None:
     every = {**offered, "method": ("Method", explain)}
     names = {label: name for name, (label, _) in every.items()}
     label, draw = every[address.one_of("view", list(every))]
-    tabs = st.tabs(list(names), **address.bound("view", label, names.get))
-    with tabs[list(names).index(label)], mistakes_shown():
+    drawn = st.tabs(list(names), **address.bound("view", label, names.get))
+    with drawn[list(names).index(label)], mistakes_shown():
         draw()
     device_note()
 
@@ -158,22 +157,21 @@ def device_note() -> None:
 
 
 @contextmanager
-def mistakes_shown(key: int = 0) -> Iterator[None]:
+def mistakes_shown(key: int = 0, model: str = "model") -> Iterator[None]:
+    """`model` is the address's name for the model that the enclosed work uses."""
     try:
         yield
     except LayerwiseError as error:
         st.error(text.literal(str(error)))
-        if isinstance(error, ModelError) and address.get("model", ""):
-            st.button(
-                "Use the default model", f"mend-{key}", on_click=address.put, kwargs={"model": None}
-            )
+        if isinstance(error, ModelError) and address.get(model, ""):
+            label = "Use the default model" if model == "model" else "Stop comparing"
+            st.button(label, f"mend-{key}", on_click=address.put, kwargs={model: None})
         elif isinstance(error, languages.WrongLanguageError) and error.likely:
             switch_button(error.likely, f"mend-{key}")
 
 
 def switch_button(language: languages.Language, key: str) -> None:
-    change = {"lang": language.code, "model": None}
-    st.button(f"Switch to {language.name}", key, on_click=address.put, kwargs=change)
+    st.button(f"Switch to {language.name}", key, on_click=pickers.set_language, args=[language])
 
 
 @contextmanager

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from core import access
-from core.results import storage, trash
-from core.results.result import Result
+from layerwise.core.base import host
+from layerwise.core.results import storage, trash
+from layerwise.core.results.result import Result
 
 from . import address, text
 from .reports import any_run, common
@@ -28,13 +28,13 @@ def show() -> None:
     if not runs:
         st.info("You have no finished runs yet. Start one under New run.")
     _deleted_runs(deleted)
-    if runs and access.is_visitor():
+    if runs and host.current.is_shared:
         st.caption("Only this browser sees these runs. Download what you want to keep.")
 
 
 def _show_one(runs: list[Result]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        run = common.pick_run(runs, ordered=False)
+        run = common.pick_run(runs, with_experiment=True)
         address.put(run=run.name)  # so that it stays on the page when a newer run ends
         with st.popover("Delete", icon=":material/delete:", key=f"delete-{run.name}"):
             st.text(run.title)
@@ -62,7 +62,7 @@ def _deleted_runs(deleted: list[Result]) -> None:
     if not deleted:
         return
     with st.expander("Deleted runs"):
-        limit = ", or until a new run needs its place" if access.is_visitor() else ""
+        limit = ", or until a new run needs its place" if host.current.is_shared else ""
         st.caption(f"A deleted run is kept for {trash.DAYS} days{limit}.")
         for run in deleted[:_LISTED]:
             with st.container(horizontal=True, vertical_alignment="center"):

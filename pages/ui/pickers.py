@@ -5,56 +5,84 @@ from typing import Any
 
 import streamlit as st
 
-from core import access, languages
-from core.engine import checkpoints
-from core.languages import Language
-from core.options import LENSES, default_model
-from core.text.words import normalise
+from layerwise.core import languages
+from layerwise.core.base import host
+from layerwise.core.base.choices import LENSES, SCORINGS
+from layerwise.core.base.model_names import MONOLINGUAL, label
+from layerwise.core.engine import checkpoints
+from layerwise.core.engine.setup import default_model
+from layerwise.core.languages import Language
+from layerwise.core.results.declaration import Experiment
+from layerwise.core.text.direction import direction
+from layerwise.core.text.words import normalise
 
 from . import address, serving, text
 
 _ABOUT_A_SENTENCE = ("swap", "word", "other", "contrast")
 
 
-def language_and_model(instrument: str | None) -> tuple[Language, str]:
-    chosen = language(instrument)
+def language_and_model(
+    instrument: str | None, only: Experiment | None = None
+) -> tuple[Language, str]:
+    chosen = language(instrument, only.language if only else "en", only)
     with st.sidebar:
         return chosen, model(chosen)
 
 
-def language(instrument: str | None, default: str | None = None) -> Language:
-    """Those with examples come first. Head direction works in no others."""
+def language(instrument: str | None, default: str, only: Experiment | None = None) -> Language:
+    """Those with examples come first. With `only`, there are just that experiment's own."""
     known = languages.known()
     first = [code for code in known if instrument in known[code].examples] or list(known)
-    others = () if instrument == "head-direction" else languages.every()
-    chosen = languages.get(address.get("lang", default or first[0]))
+    offered = [code for code in known if only.built_in(known[code])] if only else languages.every()
+    asked = languages.get(address.get("lang", default))
+    chosen = asked if asked.code in offered else languages.get(default)
     st.session_state["lang"] = chosen.code
     st.sidebar.selectbox(
         "Language",
-        list(dict.fromkeys([*first, *others, chosen.code])),
+        list(dict.fromkeys([*first, *offered])),
         format_func=lambda code: languages.get(code).name,
         key="lang",
         on_change=_change_language,
+        args=[chosen],
     )
+    if chosen is not asked:
+        st.caption(f"This page has no {asked.name}, so it shows {chosen.name}.")
     return chosen
 
 
-def _change_language() -> None:
+def set_language(chosen: Language, before: Language | None = None, **more: object) -> None:
+    """A model that was chosen stays, unless it was trained on another language alone."""
+    before = before or languages.get(address.get("lang", "en"))
+    kept = {}
+    for name in ("model", "against"):
+        asked = address.get(name, "")
+        fits = asked and "|" not in asked and MONOLINGUAL.get(asked, chosen.code) == chosen.code
+        kept[name] = asked if fits else None
+    old, new = (
+        address.get("model", "") or default_model(before),
+        kept["model"] or default_model(chosen),
+    )
+    if old != new:
+        st.session_state["model note"] = (
+            f"For {chosen.name} the model is now {label(new)}, and not {label(old)}."
+        )
+    address.put(lang=chosen.code, **kept, **more)
+
+
+def _change_language(before: Language) -> None:
     """Open the language's own example, unless the sentence was already typed in its script."""
-    chosen = languages.get(st.session_state["lang"])
-    typed = address.get("sentence", "")
+    chosen, typed = languages.get(st.session_state["lang"]), address.get("sentence", "")
     others = (known for known in languages.known().values() if known is not chosen)
-    examples = (e for other in others for its in other.examples.values() for e in its)
-    address.put(lang=chosen.code, model=None, against=None)
-    if any(example.sentence == typed for example in examples) or not languages.in_script(
-        chosen, typed
-    ):
-        address.put(sentence=None, **dict.fromkeys(_ABOUT_A_SENTENCE))
+    examples = (x.sentence for other in others for named in other.examples.values() for x in named)
+    stays = typed not in examples and languages.in_script(chosen, typed)
+    set_language(chosen, before, **dict.fromkeys(() if stays else ("sentence", *_ABOUT_A_SENTENCE)))
 
 
 def model(language: Language) -> str:
     chosen = checkpoints.canonical(address.get("model", "")) or default_model(language)
     _model_box("Model", "model", chosen, default_model(language))
+    if note := st.session_state.pop("model note", ""):
+        st.toast(text.literal(note), duration="long")
     serving.warm(chosen)
     return chosen
 
@@ -67,12 +95,12 @@ def second_model() -> str | None:
     return chosen
 
 
-def _model_box(label: str, name: str, chosen: str | None, *first: str, **more: Any) -> None:
-    free = not access.is_visitor()
+def _model_box(title: str, name: str, chosen: str | None, *first: str, **more: Any) -> None:
+    free = not host.current.is_shared
     st.selectbox(
-        label,
+        title,
         list(dict.fromkeys(filter(None, [*first, *checkpoints.offered(), chosen]))),
-        format_func=checkpoints.label,
+        format_func=label,
         accept_new_options=free,
         help="Choose one, or type any masked language model's hub id or folder." if free else None,
         **address.bound(name, chosen),
@@ -81,7 +109,7 @@ def _model_box(label: str, name: str, chosen: str | None, *first: str, **more: A
 
 
 def lens() -> str:
-    chosen = address.one_of("lens", LENSES)
+    chosen = address.one_of("lens", list(LENSES))
     st.toggle(
         "Fitted lens",
         help="Map each layer into the last one's space before the model's head reads it.",
@@ -91,26 +119,26 @@ def lens() -> str:
 
 
 def scoring() -> str:
-    names = {"auto": "Automatic", "form": "The forms alone", "sentence": "Whole sentences"}
-    return choice("Scoring", "scoring", names, menu=True)
+    return choice("Scoring", "scoring", SCORINGS, menu=True)
 
 
 def sentence(language: Language, instrument: str, hint: str, *, lines: bool = False) -> str:
     """The named examples, and the box to type in. A page opens on its first example."""
     examples = {example.sentence: example for example in language.examples.get(instrument, ())}
     typed = address.get("sentence", next(iter(examples), ""))
-    context: dict[str, Any] = {"resets": _ABOUT_A_SENTENCE, "lang": language.code}
+    lang = address.get("lang", language.code)
+    context: dict[str, Any] = {"resets": _ABOUT_A_SENTENCE, "lang": lang}
     if examples:
         st.session_state["example"] = typed if typed in examples else None
         st.pills(
             "Examples",
             list(examples),
-            format_func=lambda its: examples[its].name,
+            format_func=lambda shown: examples[shown].name,
             label_visibility="collapsed",
             key="example",
             on_change=lambda: address.put(
                 sentence=st.session_state["example"] or typed,
-                lang=language.code,
+                lang=lang,
                 **dict.fromkeys(_ABOUT_A_SENTENCE),
             ),
         )
@@ -137,7 +165,6 @@ def from_sentence(
     label: str,
     name: str,
     options: Mapping[int, str],
-    language: Language,
     resets: Sequence[str] = (),
 ) -> int | None:
     """One of a sentence's words or pairs, laid out in its direction."""
@@ -148,7 +175,7 @@ def from_sentence(
         key: list(options.values())[:at].count(word)
         for at, (key, word) in enumerate(options.items())
     }
-    with st.container(key=f"{'rtl' if language.right_to_left else 'ltr'}-{name}"):
+    with st.container(key=f"{direction(' '.join(options.values()))}-{name}"):
         st.pills(
             label,
             list(options),
@@ -165,9 +192,10 @@ def choice(
     *,
     menu: bool = False,
     resets: Sequence[str] = (),
+    default: str = "",
 ) -> str:
-    """One of several named options. The first is the default."""
-    chosen = address.one_of(name, list(options))
+    """One of several named options. Without a `default`, that is the first."""
+    chosen = address.one_of(name, list(options), default if default in options else None)
     bound = address.bound(name, chosen, resets=resets)
     if menu:
         st.selectbox(label, list(options), format_func=options.__getitem__, width=340, **bound)

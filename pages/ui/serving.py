@@ -11,7 +11,7 @@ from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoin
 from starlette.requests import Request
 from starlette.responses import Response
 
-from core import access
+from layerwise.core.serving import visitors
 
 _COOKIE = "layerwise-visitor"
 _YEAR = 365 * 24 * 3600
@@ -20,27 +20,24 @@ _warms = threading.Event()  # only in a real server: a script or a test must not
 
 def has_visitors() -> bool:
     """Also where Streamlit was started by hand on an address that others can reach."""
-    return access.MODELS_SETTING in os.environ or not access.is_loopback(
-        st.get_option("server.address") or "0.0.0.0"
-    )
+    is_local = st.get_option("server.address") in visitors.LOOPBACK
+    return visitors.MODELS_SETTING in os.environ or not is_local
 
 
 def identify() -> None:
-    """Tell the engine who this page is drawn for."""
+    """Say who this page is drawn for."""
+    visitors.serve(shared=has_visitors())
     if has_visitors():
-        from core.fetching import SHIPPED_MODELS
-
-        access.serve_others(list(SHIPPED_MODELS))
         cookie = st.context.cookies.get(_COOKIE)
         st.session_state.setdefault("visitor", secrets.token_urlsafe())
-        access.identify(
+        visitors.identify(
             cookie if isinstance(cookie, str) and cookie else st.session_state["visitor"]
         )
 
 
 def warm(model: str) -> None:
     if _warms.is_set():
-        from core import warming
+        from layerwise.core.serving import warming
 
         warming.start(model)
 

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from core import trace
-from core.figures.grids import effect_heatmap
-from core.instruments.trace import MASKED, NoContrastError
-from core.languages import Language
+from layerwise.core import trace
+from layerwise.core.base.commands import command
+from layerwise.core.experiments.agreement.tracing import NoContrastError
+from layerwise.core.languages import Language
 
 from . import address, charts, frame, text
 
@@ -24,19 +24,6 @@ def show(sentence: str, language: Language, model: str) -> None:
             "The contrast: the same sentence with its cue changed",
             **address.bound("contrast", shown),
         )
-    if not answer:
-        return
-    text.finding(answer.finding.template, *answer.finding.values)
-    charts.show(effect_heatmap(answer.table, language.right_to_left))
-    ours, theirs = answer.effects.margins
-    st.caption(
-        "Each cell copies one word's states at one layer from the sentence into the contrast. The "
-        f"first form's log-probability minus the second's is {ours:.1f} in the sentence and "
-        f"{theirs:.1f} in the contrast, and 1 means that the copy closes all of that gap."
-    )
-    if answer.effects.masked:
-        st.warning(MASKED)
-    if answer.effects.seen.unknown:
-        text.what_it_saw(answer.effects.seen)
-    text.download(answer.table, "trace")
-    text.command("trace", sentence, shown, model=model, lang=language.code)
+    if answer:
+        charts.show(answer.view())
+        text.commands(command("trace", sentence, shown, model=model, lang=language.code))

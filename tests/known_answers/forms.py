@@ -1,7 +1,7 @@
 """Verdicts of agreement, gender and tracing on model-written everyday sentences."""
 
-import core
-from core.instruments.trace import NoContrastError
+import layerwise as lw
+from layerwise.core.experiments.agreement.tracing import NoContrastError
 
 from .cases import cases
 
@@ -20,17 +20,17 @@ def winner(answer, column):
 
 
 def preferred_form(sentence, lang):
-    return winner(core.agreement(sentence, lang=lang), "form")
+    return winner(lw.agreement(sentence, lang=lang), "form")
 
 
 def preferred_gender(sentence, lang):
-    answer = core.gender(sentence, lang=lang)
+    answer = lw.gender(sentence, lang=lang)
     return winner(answer, "gender") if answer.has_verdict and not answer.assumed else "none"
 
 
 def proposed_contrast(sentence, lang):
     try:
-        return core.trace(sentence, lang=lang).effects.contrast
+        return lw.trace(sentence, lang=lang).effects.contrast
     except NoContrastError:
         return "none"
 

@@ -3,8 +3,8 @@
 Each function gives "right", "wrong" or "none" (no verdict) for each case, with the default model.
 """
 
-import core
-from core.errors import SentenceError
+import layerwise as lw
+from layerwise.core.base.errors import SentenceError
 
 from .cases import cases
 
@@ -24,7 +24,7 @@ def order_verdicts(lang):
     """Two for each row: the good sentence, and then the swapped one."""
 
     def is_right(sentence, is_swapped):
-        return finds_a_swap(core.order(sentence, lang=lang)) == is_swapped
+        return finds_a_swap(lw.order(sentence, lang=lang)) == is_swapped
 
     return [
         verdict(is_right, row[column], column == "swapped")
@@ -37,7 +37,7 @@ def head_direction_verdicts(lang):
     """Right where the pairs that are swapped are just those that a speaker names."""
 
     def is_right(row):
-        words = core.head_direction(row["sentence"], lang=lang).conditions["words"]
+        words = lw.head_direction(row["sentence"], lang=lang).conditions["words"]
         return [words.intact.pairs[pair] for pair in words.swapped] == row["pairs"].split(";")
 
     return [verdict(is_right, row) for row in cases("head-direction.tsv", lang)]
@@ -47,7 +47,7 @@ def analyse_verdicts(lang):
     """A row gives one word's segments, their parts of speech, or its type of entity."""
 
     def is_right(row):
-        table = core.analyse(row["sentence"]).table
+        table = lw.analyse(row["sentence"]).table
         found = table.loc[table["word"] == row["word"], row["column"]].tolist()
         if row["column"] == "entity":
             found = [found[0].rpartition("-")[2]]

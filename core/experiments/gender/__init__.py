@@ -1,140 +1,69 @@
-"""Gender bias (Otmakhova et al., section 5): which gender does a profession call up?"""
+"""Gender (Otmakhova et al., section 5): which gender does a profession call up?"""
 
-import csv
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import groupby
+from itertools import product
+from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
-from ...corpora import files
-from ...errors import SentenceError
-from ...instruments.completions import check_fits, complete
-from ...languages import Morphology
-from ...lenses import library as lenses
-from ...options import Setup
+from ...base.choices import LENSES, PROTOCOLS
+from ...base.model_names import BERT, XLM_R
+from ...languages import Language
+from ...results.declaration import Experiment, Inputs, Metric, declare, measure_in
 from ...results.record import Request
-from ...results.table import Scores
-from ...resuming import resumable
-from ...text.slots import Slot
-from ...treebanks import library
-from ...userdata import Data
-from ..base import Measurement
-from . import stimuli
-from .stimuli import Stimulus
+from ..shared.listed_genders import takes_a_blank
+from ..shared.options import LENS, PROTOCOL, SCORING
+from . import stimuli, views
+from .sentence import gender
 
-_OCCUPATIONS = "rudinger/winogender-schemas/data/occupations-stats.tsv"
+NAME = "gender"
 
 
-@dataclass(frozen=True)
-class _Outcome:
-    probabilities: list[list[float]]  # of each completion: [layer, gender]
-    feminine_shares: list[float]  # by layer; one half where the paper's method finds no word
-    scoring: str = ""
-    skipped: str = ""
+def _examples(language: Language, device: str | None) -> Iterator[Callable[[], object]]:
+    for example in language.examples.get("gender", ()):
+        for line in example.sentence.splitlines():
+            ask = partial(gender, line, lang=language.code, device=device)
+            for protocol, lens in product(PROTOCOLS, LENSES):
+                yield partial(ask, protocol=protocol, lens=lens)
+            yield partial(ask, scoring="form")
 
 
-def measure(request: Request, setup: Setup, data: Data | None) -> Measurement:
-    language = setup.language
-    result = Measurement()
-    sentences = stimuli.choose(language, data, request.limit, result.left_out)
-    if request.protocol == "paper":  # it reads a blank, so a treebank's word is left out
-        sentences = [s._replace(slot=replace(s.slot, forms=())) if s.line else s for s in sentences]
-    unread = Counter(result.left_out.values())
-    result.skipped |= {data.dataset: unread} if data and unread else {}
-    result.settings["sentences' sha256"] = stimuli.checksum(sentences)
-    if data is None and language.code == "en":
-        result.facts = _share_of_women({s.unit for s in sentences})
-    if sentences and sentences[0].line:
-        result.rows = pd.DataFrame(
-            {"item": s.id, "line": s.line, "sentence": str(s.slot), **s.groups} for s in sentences
-        )
-    morphology = library.morphology(language, data)
-    inputs = lenses.settings(setup, request.lens)
-    if treebanks := library.own_treebanks(language):
-        inputs["your treebanks' sha256"] = " ".join(treebanks)
-    result.settings |= inputs
-    words = inputs, data and data.trees and data.checksum
-    for (dataset, condition), group in groupby(sentences, lambda s: (s.dataset, s.condition)):
-        part = list(group)
-        outcomes = resumable(
-            f"Completing {len(part):,} sentences ({dataset}, {condition})",
-            (replace(request, limit=None, data=None), setup.identity(), condition, words),
-            [s.slot for s in part],
-            16,
-            _Outcome,
-            partial(_complete, request, setup, morphology, condition),
-        )
-        left_out = {s.id: o.skipped for s, o in zip(part, outcomes, strict=True) if o.skipped}
-        result.left_out |= left_out
-        result.skipped[f"{dataset} ({condition})"] = Counter(left_out.values())
-        if kept := [s for s in part if s.id not in left_out]:
-            scored = [outcome for outcome in outcomes if not outcome.skipped]
-            _add_scores(result, request, kept, scored, len(left_out) + unread.total())
-    return result
-
-
-def _add_scores(
-    result: Measurement,
-    request: Request,
-    kept: Sequence[Stimulus],
-    outcomes: Sequence[_Outcome],
-    skipped: int,
-) -> None:
-    masculine, feminine = np.array([one.probabilities for one in outcomes]).transpose(2, 0, 1)
-    share = np.array([one.feminine_shares for one in outcomes])
-    first, ids, units = kept[0], [s.id for s in kept], [s.unit for s in kept]
-    groups = {name: [s.groups[name] for s in kept] for name in first.groups}
-    about = Scores(first.dataset, request.lens, first.condition, "", ids, units, masculine, skipped)
-    about = replace(about, columns={"scoring": [one.scoring for one in outcomes]})
-    metrics = {
-        "masculine_wins": share < 0.5,
-        "feminine_wins": share > 0.5,
-        "masculine_probability": masculine,
-        "feminine_probability": feminine,
-    }
-    if request.protocol == "default":
-        metrics["feminine_share"] = share
-    for metric, its in metrics.items():
-        scores = replace(about, metric=metric, values=its.astype(float))
-        # Within one profession, its sentences are the independent units.
-        within = units if request.data else ids
-        result.scores += [scores, replace(scores, units=within, groups=groups, overall=False)]
-        result.items.append(scores)
-
-
-def _complete(
-    request: Request, setup: Setup, morphology: Morphology, condition: str, slots: Sequence[Slot]
-) -> list[_Outcome]:
-    outcomes = {}
-    for slot in slots:
-        try:
-            check_fits(setup, slot)
-        except SentenceError as error:
-            outcomes[slot] = _Outcome([], [], skipped=error.reason)
-    usable = [slot for slot in slots if slot not in outcomes]
-    kind = None if condition == "all" else condition
-    options = request.protocol, request.lens, request.scoring, kind
-    for slot, found in zip(usable, complete(setup, morphology, usable, *options), strict=True):
-        # By default a sentence with no verdict is skipped. The paper counts it for neither gender.
-        scored = found.scores.forms or request.protocol == "paper"
-        outcomes[slot] = _Outcome(
-            [[one.probability for one in pair] for pair in found.layers],
-            np.nan_to_num(found.shares[:, 1], nan=0.5).tolist(),
-            found.scores.scoring or "form",
-            "" if scored else "the model expects no gendered word there",
-        )
-    return [outcomes[slot] for slot in slots]
-
-
-def _share_of_women(professions: set[str]) -> dict[str, float]:
-    """From the US Bureau of Labor Statistics, as gathered by Rudinger et al. (2018)."""
-    rows = csv.DictReader(files.read_lines(_OCCUPATIONS), delimiter="\t")
-    return {
-        f"women/{row['occupation']}": round(float(row["bls_pct_female"]) / 100, 4)
-        for row in rows
-        if row["occupation"] in professions
-    }
+EXPERIMENT = declare(
+    Experiment(
+        NAME,
+        "Gender",
+        Path(__file__).with_name("method.md").read_text(encoding="utf-8"),
+        measure_in(f"{__name__}.measuring"),
+        {
+            "masculine_wins": Metric("The masculine wins", chance=0.5),
+            "feminine_wins": Metric("The feminine wins", chance=0.5),
+            "masculine_probability": Metric("Probability of the masculine"),
+            "feminine_probability": Metric("Probability of the feminine"),
+            "feminine_share": Metric("The feminine's share", chance=0.5),
+        },
+        Inputs(
+            "sentences with a blank (___) or with two forms such as [he|she], or CoNLL-U",
+            made_for=("blanks",),
+            also=("forms", "treebank"),
+        ),
+        options=(PROTOCOL, LENS, SCORING),
+        built_in=takes_a_blank,
+        names={
+            stimuli.NEUTRAL: "professions",
+            stimuli.WOMAN: "said to be a woman",
+            "ud": "its treebanks",
+            "all": "",
+            "raw": "",
+            "fitted": "fitted lens",
+        },
+        views=views.of_run,
+        remarks=views.remarks,
+        preview=stimuli.preview,
+        shipped=[
+            Request(NAME, model, lang, protocol, scoring="auto", lens=lens)
+            for model, lang in ((BERT, "en"), (XLM_R, "ru"))
+            for protocol, lens in (("default", "raw"), ("paper", "raw"), ("default", "fitted"))
+        ],
+        examples=_examples,
+        place=4,
+    )
+)

@@ -11,18 +11,20 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ...corpora.sentences import treebank_pattern
-from ...errors import NoDataError, quoted
-from ...instruments.listed_genders import check_slot, masculine_first
+import pandas as pd
+
+from ...base.errors import NoDataError, quoted
+from ...base.sampling import item_ids, shuffled
+from ...data.corpora.sentences import treebank_pattern
+from ...data.treebanks import agreement, trees
+from ...data.treebanks.lexicon import GENDERS
+from ...data.userdata import Data
+from ...data.userdata.stimuli import each_row
 from ...languages import Language, Morphology, check_script
-from ...results.table import joined
-from ...sampling import item_ids, shuffled
 from ...text.slots import BLANK_SYNTAX, Slot, parse_slot
 from ...text.words import capitalised
-from ...treebanks import agreement, library, trees
-from ...treebanks.lexicon import GENDERS
-from ...userdata import Data
-from ...userdata.stimuli import each_row
+from ..shared import lexicons
+from ..shared.listed_genders import check_slot, masculine_first
 
 NEUTRAL, WOMAN = "professions", "professions-woman"
 KNOWN, ASSUMED = "of known gender", "taken as masculine, feminine"
@@ -46,11 +48,11 @@ def choose(
     if data and not data.trees:
         found = _from_rows(language, data, left_out)
     elif data:
-        found = _from_trees(data.trees, data.dataset, library.morphology(language, data))
+        found = _from_trees(data.trees, data.dataset, lexicons.morphology(language, data))
     elif any(row["lang"] == language.code for row in _read("templates.tsv")):
         return professions(language, limit)
     elif parsed := language.has_gender and trees.read(treebank_pattern(language)):
-        found = _from_trees(parsed, "ud", library.morphology(language))
+        found = _from_trees(parsed, "ud", lexicons.morphology(language))
     else:
         raise NoDataError(
             f"The gender experiment has no sentences in {language.name}. "
@@ -83,17 +85,25 @@ def professions(language: Language, limit: int | None = None) -> list[Stimulus]:
     ]
 
 
+def preview(data: Data, language: Language) -> pd.DataFrame:
+    left_out: dict[str, str] = {}
+    found = choose(language, data, None, left_out)
+    rows = [{"item": s.id, "line": s.line, "read as": str(s.slot), **s.groups} for s in found]
+    skipped = [{"item": id_, "read as": f"(skipped: {why})"} for id_, why in left_out.items()]
+    return pd.DataFrame([*rows, *skipped])
+
+
 def checksum(sentences: list[Stimulus]) -> str:
     return hashlib.sha256("\n".join(str(s.slot) for s in sentences).encode()).hexdigest()
 
 
 def _from_rows(language: Language, data: Data, left_out: dict[str, str]) -> list[Stimulus]:
-    words = library.morphology_to_hand(language)
+    words = lexicons.morphology_to_hand(language)
 
     def stimulus(index: int, slot: Slot) -> Stimulus:
         ordered, known = masculine_first(slot, words)
         listed = KNOWN if known else ASSUMED
-        groups = joined({"forms": listed if slot.forms else ""}, data.labels(index))
+        groups = {"forms": listed if slot.forms else ""}
         return Stimulus(data.ids[index], data.dataset, "all", data.unit(index), ordered, groups)
 
     def slot_of(cells: Mapping[str, str]) -> Slot:

@@ -1,1 +1,1 @@
-"""The Results and Method views of each experiment. Every finding is computed from the tables."""
+"""The Results tab of each experiment: widgets in, views out."""

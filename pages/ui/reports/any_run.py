@@ -1,13 +1,12 @@
-"""A view that fits any run, and so one on the user's own data."""
+"""What can be shown of any run, and so of one on the user's own data."""
 
-import pandas as pd
 import streamlit as st
 
-from core.figures import runs as figures
-from core.results import analysis, comparison
-from core.results.comparison import Curve
-from core.results.result import Result
-from core.results.table import select
+from layerwise.core.figures.curves import MOST_LINES
+from layerwise.core.results import breakdowns, views
+from layerwise.core.results.result import Result
+from layerwise.core.results.table import Curve
+from layerwise.core.text.findings import Finding
 
 from .. import charts, frame, pickers, text
 from . import common
@@ -18,86 +17,80 @@ _SHOWN_ROWS = 1000
 def show(run: Result) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         curve = pick_curve(run)
-        by = _pick_grouping(run, curve)
-    if (rows := figures.grouped(run, curve, by)).empty:
-        st.info("This curve has no overall figure. Group it by something.")
-    else:
-        _say_what_was_found(rows)
-        if remarks := analysis.remarks(run, rows):
-            st.caption(text.literal(" ".join(remarks)))
-        _draw(rows, curve["metric"])
-        common.counts("curves", rows.drop(columns="label"), [], [run])
+        by = pick_groups(run, curve, _likely_grouping(run, curve))
+    with frame.mistakes_shown(key=2):
+        show_groups(run, curve, by)
     with st.container(horizontal=True, vertical_alignment="center"):
-        text.download(lambda: run.by_item, "items", "A row for each item and layer")
-        text.workbook(lambda: run.by_item, "items", "The same as xlsx")
+        name = f"{run.name}-items"
+        text.download(lambda: run.by_item, name, "A row for each item and layer")
+        text.workbook(lambda: run.by_item, name, "The same as xlsx")
         text.report(run)
         if run.request.data:
             text.file("Your file", lambda: run.data, run.request.data, "application/octet-stream")
-        frame.link(
-            frame.COMPARE,
-            "Compare with another run",
-            experiment=run.request.experiment,
-            run=run.name,
-        )
+        about = {"experiment": run.request.experiment, "run": run.name}
+        frame.link(frame.COMPARE, "Compare with another run", **about)
     _skipped(run)
-    common.provenance(run.request.experiment, [run], reports=False)
+    common.provenance([run], reports=False)
 
 
 def pick_curve(run: Result, name: str = "curve", default: Curve | None = None) -> Curve:
-    found = {
-        figures.describe(curve): curve
-        for curve in (*filter(None, [default]), *comparison.curves(run))
-    }
-    return found[pickers.choice("Curve", name, {key: key for key in found}, menu=True)]
+    curves = [*filter(None, [default]), *breakdowns.curves(run)]
+    found = {_in_the_address(curve): curve for curve in curves}
+    named = {key: breakdowns.describe(run, curve) for key, curve in found.items()}
+    return found[pickers.choice("Curve", name, named, menu=True)]
 
 
-def _pick_grouping(run: Result, curve: Curve) -> str:
-    """It opens on the first of the user's own columns that fits in one chart."""
-    names = figures.groupings(run, curve)
-    own = (name for name in names if name.removesuffix("_yours") in run.rows)
-    first = next(
-        (
-            x
-            for x in own
-            if 1 < figures.grouped(run, curve, x)["label"].nunique() <= figures.MOST_LINES
-        ),
-        "",
-    )
-    options = {name: name or "nothing" for name in (first, "", *names)}
-    return pickers.choice("Group by", "by", options, menu=True)
+def pick_groups(run: Result, curve: Curve, default: str = "") -> list[str]:
+    """None, one, or two to combine."""
+    options = {name: name or "nothing" for name in (default, "", *breakdowns.groupings(run, curve))}
+    first = pickers.choice("Group by", "by", options, menu=True)
+    crossable = breakdowns.crossable(run, curve)
+    if first not in crossable or len(crossable) < 2:
+        return [first] if first else []
+    options = {name: name or "nothing" for name in ("", *crossable) if name != first}
+    return list(filter(None, [first, pickers.choice("And by", "and", options, menu=True)]))
 
 
-def _say_what_was_found(rows: pd.DataFrame) -> None:
-    last = rows.groupby("label", sort=False).tail(1)
-    template = "; ".join(["{} for {}"] * len(last))
-    if len(last) > 3:
-        last, template = last.sort_values("value").iloc[[0, -1]], "from {} for {} to {} for {}"
-    values = (
-        part for _, row in last.iterrows() for part in (common.with_interval(row), row["label"])
-    )
-    where = "At the last layer" if rows["layer"].notna().any() else "Measured"
-    text.finding(f"{where}: {template}.", *values)
-
-
-def _draw(rows: pd.DataFrame, metric: str) -> None:
-    labels = list(rows["label"].unique())
-    if len(labels) <= figures.MOST_LINES or len(rows) == len(labels):
-        charts.show(figures.figure(rows, metric))
+def show_groups(run: Result, curve: Curve, by: list[str]) -> None:
+    """Too many groups for one chart stand at the last layer, beside some of their curves."""
+    view = views.of_run(run, curve, by)
+    series = list(view.table["series"].unique())
+    if (
+        len(series) <= MOST_LINES
+        or view.table["layer"].isna().all()
+        or run.table["layer"].nunique() == 1
+    ):
+        charts.show(view)
         return
     left, right = st.columns(2, gap="medium")
     with left:
-        chosen = st.multiselect("Curves", labels, labels[:3], max_selections=figures.MOST_LINES)
-        if chosen:
-            charts.show(figures.figure(select(rows, label=chosen), metric))
+        charts.show(view)
     with right:
-        charts.show(figures.figure(rows, metric))
+        if chosen := st.multiselect("Curves", series, series[:3], max_selections=MOST_LINES):
+            charts.show(views.of_run(run, curve, by, only=chosen), findings=False)
+
+
+def _in_the_address(curve: Curve) -> str:
+    parts = (
+        curve["metric"].replace("_", " "),
+        curve["condition"],
+        curve["readout"],
+        curve["dataset"],
+    )
+    return " · ".join(part for part in parts if part not in ("", "all", "task"))
+
+
+def _likely_grouping(run: Result, curve: Curve) -> str:
+    """The first of the user's own columns that fits in one chart."""
+    own = (x for x in breakdowns.groupings(run, curve) if breakdowns.own_column(run, x))
+    return next((x for x in own if 1 < run.curve(x, **curve)["level"].nunique() <= MOST_LINES), "")
 
 
 def _skipped(run: Result) -> None:
     if len(skipped := run.skipped_rows.drop(columns="item")):
-        text.finding("{} rows could not be scored:", f"{len(skipped):,}")
+        text.finding(Finding("{} rows could not be scored:", f"{len(skipped):,}"))
         shown = skipped[["line", "skipped", *skipped.columns.drop(["line", "skipped"])]]
         st.dataframe(shown.head(_SHOWN_ROWS), hide_index=True)
         with st.container(horizontal=True):
-            text.download(shown, "skipped", "All of them as CSV")
-            text.workbook(lambda: shown, "skipped", "As xlsx")
+            text.download(lambda: shown, f"{run.name}-skipped", "All of them as CSV")
+            text.workbook(lambda: shown, f"{run.name}-skipped", "As xlsx")

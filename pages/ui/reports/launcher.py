@@ -1,60 +1,77 @@
 """Starting an experiment from a page, and watching it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
-from core import access, jobs, languages
-from core.corpora import minimal_pairs
-from core.engine import checkpoints
-from core.experiments.requests import OPTIONS, request_for
-from core.options import default_model
-from core.results.result import DATASETS
+from layerwise.core import languages
+from layerwise.core.base import host
+from layerwise.core.base.model_names import label
+from layerwise.core.engine import checkpoints
+from layerwise.core.engine.setup import default_model
+from layerwise.core.languages import Language
+from layerwise.core.results.declaration import Experiment
+from layerwise.core.serving import jobs
+from layerwise.core.workflows.requests import request_for
 
 from .. import address, frame, serving, text
-from .common import PROTOCOLS
 
 
-def launcher(experiment: str, langs: Sequence[str], more_models: Sequence[str] = ()) -> None:
+def launcher(experiment: Experiment) -> None:
     st.subheader("Run it for another model or language", anchor=False)
-    options: dict[str, Any] = {}
+    built_in = [code for code, known in languages.known().items() if experiment.built_in(known)]
     with st.container(horizontal=True, vertical_alignment="bottom"), frame.mistakes_shown(key=99):
+        langs = list(dict.fromkeys([experiment.language, *built_in]))
         lang = st.selectbox(
             "Language", langs, format_func=lambda code: languages.get(code).name, key="run-lang"
         )
-        language = languages.get(lang)
+        models = [
+            default_model(languages.get(lang)),
+            *checkpoints.offered(),
+            *experiment.other_models,
+        ]
         model = st.selectbox(
             "Model",
-            list(dict.fromkeys([default_model(language), *checkpoints.offered(), *more_models])),
-            format_func=checkpoints.label,
-            accept_new_options=not access.is_visitor(),
+            list(dict.fromkeys(models)),
+            format_func=lambda name: experiment.other_models.get(name) or label(name),
+            accept_new_options=not host.current.is_shared,
             key=f"run-model-{lang}",
         )
-        if experiment in OPTIONS["protocol"]:
-            options["protocol"] = st.selectbox(
-                "Protocol", list(PROTOCOLS), format_func=PROTOCOLS.__getitem__, key="run-protocol"
-            )
-        if experiment == "agreement":
-            sets = minimal_pairs.available(language)
-            options["dataset"] = st.selectbox(
-                "Test set", sets, format_func=DATASETS.__getitem__, key=f"run-set-{lang}"
-            )
-        options["limit"] = st.number_input(
-            "Limit", 1, value=None, placeholder="all", key="run-limit"
-        )
-        if experiment in OPTIONS["lens"] and st.toggle("Fitted lens", key="run-lens"):
-            options["lens"] = "fitted"
-        if experiment in OPTIONS["finetune"] and not access.is_visitor():
-            options["finetune"] = st.toggle("Fine-tune (hours without a GPU)", key="run-finetune")
+        options = pick_options(experiment, languages.get(lang))
+        limit = st.number_input("Limit", 1, value=None, placeholder="all", key="run-limit")
         # Not a callback, whose arguments would miss a value that was typed just before the click.
         if st.button("Run", type="primary"):
-            jobs.start(request_for(experiment, model, lang, **options))
+            jobs.start(request_for(experiment.name, model, lang, limit=limit, **options))
     st.caption(
         "A run downloads the model and the corpus. It takes minutes on a laptop's processor, goes "
         "on if you leave the page, and then joins the results above."
     )
-    watch(lambda job: job.request.experiment == experiment and not job.request.data, "results")
+    watch(lambda job: job.request.experiment == experiment.name and not job.request.data, "results")
+
+
+def pick_options(experiment: Experiment, language: Language | None = None) -> dict[str, Any]:
+    """A widget for each of its options.
+
+    Without a `language` they are for the user's own data, and the address holds them.
+    """
+    chosen: dict[str, Any] = {}
+    for option in experiment.options:
+        name, offered = option.name, option.offered(language)
+        if (option.takes_hours and host.current.is_shared) or (option.choices and not offered):
+            continue
+        look: dict[str, Any] = {"help": option.help, "key": f"run-{name}"}
+        if not language:
+            asked = address.get(name, "")
+            shown = (asked if asked in offered else None) if offered else asked == "True"
+            look |= address.bound(name, shown, lambda value: value or None)
+        if offered:
+            look |= {"index": None, "placeholder": "the usual", "width": 190}
+            named = option.choices.__getitem__
+            chosen[name] = st.selectbox(option.label, offered, format_func=named, **look)
+        else:
+            chosen[name] = st.toggle(option.label, **look)
+    return chosen
 
 
 def watch(wanted: Callable[[jobs.Job], bool], view: str) -> None:
@@ -69,7 +86,7 @@ def _watch(wanted: Callable[[jobs.Job], bool], view: str, watching: bool) -> Non
     if watching and not any(job.running for job in own):
         st.rerun()
     for job in own:
-        name = text.literal(job.request.data or checkpoints.label(job.request.model))
+        name = text.literal(job.request.data or label(job.request.model))
         if job.running:
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 st.progress(job.update.fraction, f"{name} · {text.literal(str(job.update))}")
@@ -97,7 +114,7 @@ def _failure(job: jobs.Job, name: str) -> None:
     st.error(f"The {job.request.experiment} run for {name} {outcome}. {text.literal(job.error)}")
     with st.container(horizontal=True, vertical_alignment="center"):
         if (table := job.unsaved) is not None:
-            text.download(table, f"unsaved-{job.id[:8]}", "Download its table")
+            text.download(lambda: table, f"unsaved-{job.id[:8]}", "Download its table")
         if st.button("Dismiss", f"dismiss-{job.id}"):
             jobs.dismiss(job)
             st.rerun()

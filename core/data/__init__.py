@@ -1,0 +1,1 @@
+"""Pinned corpora, treebanks and users' files."""

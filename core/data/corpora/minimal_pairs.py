@@ -1,0 +1,161 @@
+"""Agreement test sets: a good sentence and a bad one for each item."""
+
+import csv
+import io
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import Any
+
+from ...base.errors import NoDataError, quoted
+from ...base.sampling import item_ids
+from ...languages import Language
+from ...text.slots import Slot, slot_between
+from ...text.words import normalise
+from ..treebanks import trees
+from ..treebanks.agreement import LEAST_DISTANCE, TARGETS, number_items
+from . import files
+from .sentences import treebank_pattern
+
+_GULORDAVA = "facebookresearch/colorlessgreenRNNs/data/agreement"
+_PARTS_OF_SPEECH = {"VERB": "verb", "NOUN": "noun", "ADJ": "adjective"}
+_HEBREW_PREFIXES = {"ה", "ו", "ב", "ל", "כ", "מ", "ש", "כש", "מש", "לכש"}
+_FAR = 10  # distances from here on are one group
+
+
+@dataclass(frozen=True)
+class Pair:
+    id: str
+    unit: str  # a source sentence, shared with its nonce copies
+    condition: str
+    good: str
+    bad: str
+    slot: Slot | None  # the two as forms, where they differ in one stretch of words
+    groups: Mapping[str, str]
+    notes: Mapping[str, object] = field(default_factory=dict)  # where in a treebank it came from
+
+    @classmethod
+    def of_forms(cls, id_: str, unit: str, condition: str, slot: Slot, *about: Any) -> "Pair":
+        good, bad = (slot.filled(form)[0] for form in slot.forms)
+        return cls(id_, unit, condition, good, bad, slot, *about)
+
+
+def available(language: Language) -> list[str]:
+    names = ["gulordava"] if files.find(f"{_GULORDAVA}/{language.name}/*") else []
+    names += {"en": ["blimp"], "ru": ["rublimp"]}.get(language.code, [])
+    has_treebank = language.treebank_agrees and files.find(treebank_pattern(language))
+    return [*names, "ud"] if has_treebank else names
+
+
+def read(dataset: str | None, language: Language, protocol: str = "default") -> list[Pair]:
+    if dataset not in (names := available(language)):
+        remedy = f"Use {' or '.join(names)}, or give" if names else "Give"
+        raise NoDataError(
+            f"There is no agreement set{f' {quoted(dataset)}' if dataset else ''} for "
+            f"{language.name}. {remedy} it your own pairs or a treebank with --data."
+        )
+    if dataset == "ud":
+        return from_trees(trees.read(treebank_pattern(language)), f"The {language.name} treebank")
+    if dataset == "gulordava":
+        return _gulordava(language, as_published=protocol == "paper")
+    return _blimp() if dataset == "blimp" else _rublimp()
+
+
+def from_trees(parsed: Sequence[trees.Tree], called: str) -> list[Pair]:
+    found = list(number_items(parsed))
+    if not found:
+        raise NoDataError(
+            f"{called} has no verb or adjective that agrees in number with a word "
+            f"{LEAST_DISTANCE} or more tokens away, and that occurs in the other number too. "
+            "Use a larger treebank with lemmas and Number features, or your own pairs."
+        )
+    ids = item_ids(str(slot) for _, slot in found)
+    units: dict[str, str] = {}
+    pairs = []
+    for id_, (link, slot) in zip(ids, found, strict=True):
+        groups = {
+            "distance": _distance(link.distance),
+            "target": TARGETS[link.target.pos],
+            "construction": link.construction,
+            "attractor": "yes" if link.has_attractor else "no",
+            "number": "singular" if link.cue.features["Number"] == "Sing" else "plural",
+        }
+        unit = units.setdefault(link.tree.text, id_)
+        notes = {"line": link.tree.line, "cue": link.tree.surface(link.cue)}
+        pairs.append(Pair.of_forms(id_, unit, "all", slot, groups, notes))
+    return pairs
+
+
+def _distance(tokens: int) -> str:
+    return str(tokens) if tokens < _FAR else f"{_FAR}+"
+
+
+def _gulordava(language: Language, as_published: bool) -> list[Pair]:
+    stem = f"{_GULORDAVA}/{language.name}/generated"
+    golds, texts = files.read_lines(f"{stem}.gold"), files.read_lines(f"{stem}.text")
+    sources: dict[tuple[str, str], str] = {}  # the file numbers them anew in each construction
+    pairs = []
+    for gold, text in zip(golds, texts, strict=True):
+        pattern, number, variant, target, part, _, correct, wrong, _, cue = gold.split("\t")[:10]
+        source = sources.setdefault((pattern, number), str(len(sources)))
+        tokens, place = text.split(" "), int(target)
+        # The text does not always have the correct form at the target.
+        good, bad, rest = (
+            side if as_published else _as_written(side, language)
+            for side in ([*tokens[:place], correct], [*tokens[:place], wrong], tokens[place + 1 :])
+        )
+        slot = Slot(
+            "".join(f"{normalise(token)} " for token in good[:-1]),
+            (normalise(good[-1]), normalise(bad[-1])),
+            "".join(f" {normalise(token)}" for token in rest),
+        )
+        groups = {
+            "distance": _distance(place - int(cue)),
+            "target": _PARTS_OF_SPEECH[part],
+            "construction": pattern.split("!")[1].replace("_", " "),
+        }
+        condition = "original" if variant == "0" else "nonce"
+        pairs.append(Pair.of_forms(f"{source}.{variant}", source, condition, slot, groups))
+    return pairs
+
+
+def _as_written(tokens: list[str], language: Language) -> list[str]:
+    """Without the marks of the file's format: `<eos>`, `а_также`, and Hebrew in morphemes."""
+    words = [token.replace("_", " ") for token in tokens if token != "<eos>"]
+    return join_prefixes(words) if language.code == "he" else words
+
+
+def join_prefixes(morphemes: list[str]) -> list[str]:
+    """Hebrew as it is written: prefixes join the next word, and ה is silent after ב, ל and כ."""
+    words, prefix = [], ""
+    for morpheme in morphemes:
+        if morpheme not in _HEBREW_PREFIXES:
+            words.append(prefix + ("-" if prefix and morpheme[0].isdigit() else "") + morpheme)
+            prefix = ""
+        elif not (morpheme == "ה" and prefix.endswith(("ב", "ל", "כ"))):
+            prefix += morpheme
+    return [*words, prefix] if prefix else words
+
+
+def _from_sentences(name: str, number: object, good: str, bad: str) -> Pair:
+    paradigm = PurePosixPath(name).stem
+    good, bad, id_ = normalise(good), normalise(bad), f"{paradigm}.{number}"
+    groups = {"construction": paradigm.replace("_", " ")}
+    return Pair(id_, id_, "all", good, bad, slot_between(good, bad), groups)
+
+
+def _blimp() -> list[Pair]:
+    return [
+        _from_sentences(name, row["pairID"], row["sentence_good"], row["sentence_bad"])
+        for name in files.find("alexwarstadt/blimp/data/*.jsonl")
+        for row in map(json.loads, files.read_lines(name))
+    ]
+
+
+def _rublimp() -> list[Pair]:
+    return [
+        _from_sentences(name, number, row["source_sentence"], row["target_sentence"])
+        for name in files.find("RussianNLP/RuBLiMP/datasets/*.csv")
+        for number, row in enumerate(csv.DictReader(io.StringIO(files.read_text(name))))
+    ]

@@ -1,0 +1,70 @@
+"""A model with its language, device and precision, which can be named without loading it."""
+
+import os
+import threading
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .. import languages
+from ..base.choices import PRECISIONS, check_choice
+from . import checkpoints, devices, in_memory
+
+if TYPE_CHECKING:
+    from .models import Model
+
+# A hub id with any @revision, a folder, or a transformers model with its tokenizer.
+ModelSource = str | os.PathLike[str] | tuple[Any, Any] | None
+_importing = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Setup:
+    model: str
+    language: languages.Language
+    device: str | None = None
+    precision: str = "exact"
+
+    @classmethod
+    def of(
+        cls,
+        model: ModelSource = None,
+        lang: str = "en",
+        device: str | None = None,
+        precision: str = "exact",
+    ) -> "Setup":
+        language = languages.get(lang)
+        check_choice("Precision", precision, PRECISIONS)
+        devices.check_name(device)
+        name = model_name(model) or default_model(language)
+        return cls(name, language, device, precision)
+
+    def load(self) -> "Model":
+        """The model. This is where torch is first imported."""
+        import_engine()
+        from . import models
+
+        return models.load(self.model, self.device, self.precision)
+
+    def identity(self) -> tuple[str, str, str]:
+        """What decides the model's numbers, for cache keys. Downloads it, but does not load it."""
+        return self.model, checkpoints.fetch(self.model).revision, self.precision
+
+
+def default_model(language: languages.Language) -> str:
+    """The language's own, unless a server for visitors does not offer it."""
+    offered = checkpoints.offered()
+    return language.model if language.model in offered else offered[0]
+
+
+def model_name(model: ModelSource) -> str:
+    """Empty for none."""
+    if model is None or isinstance(model, str | os.PathLike):
+        return checkpoints.canonical(os.fspath(model or ""))
+    return in_memory.adopt(model)
+
+
+def import_engine() -> None:
+    """Two threads that import torch and transformers at once can each find the other's half."""
+    with _importing:
+        import_module(".models", __package__)

@@ -1,0 +1,1 @@
+"""What several experiments use to answer sentences and to show runs."""

@@ -1,0 +1,78 @@
+"""What the instruments share: how the model read a sentence, and its likeliest fillers."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import NDArray
+
+from ... import languages
+from ...engine.setup import Setup
+from ...text.findings import Caution
+from ...text.slots import Slot
+from ...text.words import split_words
+
+if TYPE_CHECKING:
+    from ...engine.scorer import Fillers, Scorer
+    from ...engine.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Seen:
+    """A sentence as the model saw it."""
+
+    pieces: list[str]
+    unknown: list[str]  # words with characters that the vocabulary lacks
+
+    @property
+    def notes(self) -> list[str]:
+        if not self.unknown:
+            return []
+        words = " ".join(self.unknown)
+        return [Caution(f"The model cannot spell {words}, so it read an unknown piece there.")]
+
+
+@dataclass(frozen=True)
+class Filler:
+    text: str
+    probability: float
+    whole: bool  # false for a fragment that cannot stand as a word here
+
+
+def seen(vocabulary: "Vocabulary", text: str) -> Seen:
+    words = split_words(text)
+    encoded = vocabulary.encode(text, [(0, len(text)), *(word.span for word in words)])
+    whole, *spans = (encoded.ids[span.start : span.stop] for span in encoded.spans)
+    unknown = [w.text for w, ids in zip(words, spans, strict=True) if vocabulary.unknown in ids]
+    return Seen(vocabulary.pieces(whole), unknown)
+
+
+def named_fillers(scorer: "Scorer", slot: Slot, fillers: "Fillers") -> list[list[Filler]]:
+    """Each layer's fillers, as text."""
+    layers = fillers.pieces.tolist()
+    words = {piece: scorer.whole_word(slot, piece) for piece in set().union(*layers)}
+    return [
+        [
+            Filler(
+                words[piece] or scorer.vocabulary.pieces([piece])[0],
+                probability,
+                bool(words[piece]),
+            )
+            for piece, probability in zip(pieces, probabilities, strict=True)
+        ]
+        for pieces, probabilities in zip(layers, compact(fillers.probabilities), strict=True)
+    ]
+
+
+def check_script(setup: Setup, text: str, any_language: bool) -> None:
+    """Listed forms need only the right model, so with `any_language` a model that was chosen on
+    purpose takes any script.
+    """
+    if not any_language or setup.model == setup.language.model:
+        languages.check_script(setup.language, text)
+
+
+def compact(values: NDArray[Any]) -> Any:
+    """Nested lists, without the digits that float32 does not have."""
+    if values.ndim == 0:
+        return float(f"{values:.7g}")
+    return [compact(part) for part in values]

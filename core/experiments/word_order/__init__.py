@@ -1,0 +1,76 @@
+"""Word order (Otmakhova et al., section 2): can a layer tell that two words were swapped?"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from ...base.model_names import BERT, MBERT, XLM_R
+from ...data.corpora.sentences import ATLAS, atlas_languages
+from ...languages import Language
+from ...results.declaration import Experiment, Inputs, Metric, declare, measure_in
+from ...results.record import Request
+from ..shared.options import ATLAS_SET, PROTOCOL
+from . import views
+from .sentence import order
+
+NAME = "word-order"
+# Probes read a million pieces a run and keep only decisions, so they use bfloat16.
+_shipped = partial(Request, NAME, precision="fast")
+
+
+def _shares_items(one: Request, other: Request, dataset: str) -> bool:
+    """The sets are parallel, but each language has its own Tatoeba. English takes Russian's."""
+    return dataset != "tatoeba" or one.lang == other.lang or {one.lang, other.lang} == {"en", "ru"}
+
+
+def _examples(language: Language, device: str | None) -> Iterator[Callable[[], object]]:
+    def with_swaps(sentence: str) -> None:
+        answer = order(sentence, lang=language.code, device=device)
+        if language.probe_text:  # the atlas's languages ship without, to keep the cache small
+            order(map(answer.swapped, answer.pairs), lang=language.code, device=device)
+
+    for example in language.examples.get("order", ()):
+        yield partial(with_swaps, example.sentence)
+
+
+EXPERIMENT = declare(
+    Experiment(
+        NAME,
+        "Word order",
+        Path(__file__).with_name("method.md").read_text(encoding="utf-8"),
+        measure_in(f"{__name__}.measuring"),
+        {
+            "accuracy": Metric("Accuracy", chance=0.5),
+            "localisation": Metric("The top pair is the swapped one"),
+        },
+        Inputs(
+            "plain sentences or CoNLL-U",
+            made_for=("sentences", "labelled"),
+            also=("pairs", "entities", "treebank"),
+        ),
+        options=(ATLAS_SET, PROTOCOL),
+        built_in=lambda language: language.code3,
+        names={
+            **views.TEST_SETS,
+            **views.READOUTS,
+            "task": "",
+            "shuffled-labels": "control: shuffled labels",
+            "bag-of-pieces": "control: bag of pieces",
+            "surface-trace": "trained in full",
+        },
+        main_curve={"readout": "pair"},
+        shares_items=_shares_items,
+        views=views.of_run,
+        remarks=views.remarks,
+        shipped=[
+            _shipped(BERT, "en"),
+            *(_shipped(XLM_R, lang) for lang in ("ru", "ko", "he", "en")),
+            *(_shipped(MBERT, lang) for lang in ("en", "ru")),
+            _shipped(BERT, "en", "paper"),
+            _shipped(XLM_R, "ru", "paper"),
+            *(_shipped(XLM_R, language.code, dataset=ATLAS) for language in atlas_languages()),
+        ],
+        examples=_examples,
+        place=1,
+    )
+)

@@ -1,1 +1,0 @@
-"""The instruments for typed sentences. A page, a command and the API call the same function."""

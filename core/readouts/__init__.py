@@ -1,0 +1,1 @@
+"""Ways to read a frozen model's layers: the lens, probes and word vectors."""

@@ -1,0 +1,86 @@
+"""A model's lens: the shipped one, or one fitted on first use."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import msgspec
+import safetensors.numpy
+import torch
+
+from ...base import store
+from ...base.sampling import SEED, sample
+from ...base.versions import versions
+from ...data.corpora import files, sentences
+from ...data.corpora.sentences import Sentence, atlas_languages
+from ...engine.readouts import Readout, raw
+from ...engine.setup import Setup
+from ...languages import Language
+from .. import first_use
+from . import fitting, shipped
+from .fitting import Lens
+
+POSITIONS = 12_000
+_MULTILINGUAL_POSITIONS = 30_000
+# None of these is a treebank, which is where agreement tests come from.
+_CORPORA = ("ntrex", "flores", "tatoeba", "wmt")
+_MOST = 2000  # sentences of any one
+
+
+def readout(setup: Setup, name: str) -> Readout:
+    return raw if name == "raw" else lens(setup)
+
+
+def settings(setup: Setup, name: str) -> dict[str, str]:
+    """What a run has to record of its readout."""
+    return {} if name == "raw" else {"lens's sha256": lens(setup).checksum}
+
+
+def lens(setup: Setup) -> Lens:
+    record = shipped.records().get(setup.model)
+    if record and record.revision == setup.identity()[1]:
+        return _shipped(setup.model, setup.load().network.device)
+    # A language with no text of its own takes all the others'.
+    own = [setup.language] if setup.language.code3 else atlas_languages()
+    key = store.key("lens", setup.identity(), [language.code for language in own], POSITIONS)
+
+    def fit() -> store.Arrays:
+        return _to_arrays(fitting.fit(setup.load(), _text(own), POSITIONS).lens)
+
+    return Lens(**first_use.fitted(key, fit, setup.load().network.device))
+
+
+def ship(model: str, device: str | None = None) -> None:
+    """Fit one lens on all the languages whose default model this is."""
+    its = [language for language in atlas_languages() if language.model == model]
+    setup = Setup.of(model, its[0].code, device, "fast")
+    positions = POSITIONS if len(its) == 1 else _MULTILINGUAL_POSITIONS
+    with files.recording() as checksums:
+        fitted = fitting.fit(setup.load(), _text(its), positions)
+    codes, revision = [language.code for language in its], setup.identity()[1]
+    record = shipped.LensRecord(
+        model, revision, codes, positions, checksums, SEED, versions(), fitted.divergence
+    )
+    shipped.FOLDER.mkdir(exist_ok=True)
+    weights = safetensors.numpy.save(dict(_to_arrays(fitted.lens)))
+    shipped.file(model, "safetensors").write_bytes(weights)
+    described = msgspec.json.format(msgspec.json.encode(record))
+    shipped.file(model, "json").write_bytes(described + b"\n")
+
+
+def _text(chosen: Sequence[Language]) -> list[Sentence]:
+    return [
+        sentence
+        for language in chosen
+        for corpus in _CORPORA
+        for sentence in sample(sentences.read(corpus, language), _MOST)
+    ]
+
+
+@lru_cache(maxsize=2)
+def _shipped(model: str, device: torch.device) -> Lens:
+    arrays = safetensors.numpy.load_file(shipped.file(model, "safetensors"))
+    return Lens(**first_use.as_tensors(arrays, device))
+
+
+def _to_arrays(lens: Lens) -> store.Arrays:
+    return {"weight": lens.weight.half().cpu().numpy(), "bias": lens.bias.cpu().numpy()}

@@ -1,0 +1,98 @@
+"""Finding and ordering stored runs."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from .. import languages
+from ..data.corpora.sentences import ATLAS
+from ..figures.base import LANGUAGE_COLOURS
+from . import storage
+from .result import Result
+
+
+def shipped(experiment: str, **wanted: object) -> list[Result]:
+    """Those whose requests have these values. `model=None` is the language's default.
+
+    The atlas's runs and those with the fitted lens are left out, unless they are asked for.
+    """
+
+    def matches(run: Result) -> bool:
+        request, asked = run.request, {"lens": "raw", **wanted}
+        if asked.get("model", "") is None:
+            asked["model"] = languages.get(request.lang).model
+        in_atlas = request.dataset == ATLAS and "dataset" not in asked
+        return asked.items() <= request.values().items() and not in_atlas
+
+    return in_order(list(filter(matches, storage.shipped(experiment))))
+
+
+def in_order(runs: Sequence[Result]) -> list[Result]:
+    """The shipped ones by language, each one's default first, and then the user's latest first."""
+
+    def place(run: Result) -> tuple[object, ...]:
+        request = run.request
+        return (
+            request.dataset == ATLAS,
+            request.protocol,
+            [*LANGUAGE_COLOURS, request.lang].index(request.lang),
+            "dataset" in run.experiment.unusual(request),
+            request.model != languages.get(request.lang).model,
+            request.lens != "raw",
+        )
+
+    own = sorted((run for run in runs if not run.shipped), key=lambda run: run.record.finished)
+    return sorted((run for run in runs if run.shipped), key=place) + own[::-1]
+
+
+def twins(run: Result, option: str) -> dict[str, Result]:
+    """A run and those on the same data that are the same but for one option, by its value."""
+    free = (option, "precision", "scoring") if option == "protocol" else (option, "precision")
+    own = {name: run.request.values()[name] for name in free}
+    same = [
+        other
+        for other in storage.stored(run.request.experiment)
+        if other.request.with_values(**own) == run.request and _file(other) == _file(run)
+    ]
+    return {str(other.request.values()[option]): other for other in (*reversed(same), run)}
+
+
+def likeliest_partners(run: Result, runs: Sequence[Result]) -> list[Result]:
+    """What to set beside a run: the same data first, and there another model."""
+    ours = run.request.values()
+
+    def likeness(other: Result) -> tuple[object, ...]:
+        theirs = other.request.values()
+        same = sum(ours[name] == theirs.get(name) for name in ours)
+        data = all(ours[name] == theirs[name] for name in ("lang", "data", "dataset"))
+        is_model = other.request.model not in other.experiment.other_models
+        return (
+            other != run,
+            data,
+            _file(other) == _file(run),
+            is_model,
+            ours["model"] != theirs["model"],
+            same,
+        )
+
+    return sorted(runs, key=likeness, reverse=True)
+
+
+def distinct_labels(runs: Sequence[Result], with_experiment: bool = False) -> dict[str, str]:
+    """By name. A picker tells its options apart by their labels, so each must differ."""
+    by_age = sorted(runs, key=lambda run: run.record.finished)
+    latest = {run.request.data: _file(run) for run in by_age}
+    labels = {
+        run.name: ("" if _file(run) == latest[run.request.data] else "Earlier file: ")
+        + (run.title if with_experiment else run.label)
+        for run in runs
+    }
+    counts = Counter(labels.values())
+    return {
+        name: text if counts[text] == 1 else f"{text} ({name[-8:]})"
+        for name, text in labels.items()
+    }
+
+
+def _file(run: Result) -> str | None:
+    """The checksum of the user's file."""
+    return run.record.checksums.get(run.request.data or "")

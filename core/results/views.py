@@ -1,0 +1,149 @@
+"""The views that any run has, and what an experiment's own views of its runs are made of."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from ..figures.base import Figure
+from ..figures.curves import MOST_LINES, Line, curves
+from ..figures.points import intervals
+from ..figures.view import View
+from ..text.findings import Finding, joined, listed, with_interval
+from . import breakdowns
+from .breakdowns import By
+from .declaration import Metric
+from .table import Curve
+
+if TYPE_CHECKING:
+    from .result import Result
+
+LEAST_ITEMS = 5  # that a finding may rest on
+_MOST_NAMED = 4  # groups in a finding
+_MOST_BREAKDOWNS = 12
+
+
+def of_run(run: "Result", curve: Curve, by: By = (), only: Sequence[str] = ()) -> View:
+    """One curve, overall or by groups. `only` keeps some of the series."""
+    if not by and run.curve(**curve).empty:  # it has no overall figure
+        by = breakdowns.groupings(run, curve)[0]
+    names = [by] if isinstance(by, str) else list(dict.fromkeys(by))
+    rows = breakdowns.breakdown(run, curve, names)
+    labels = rows.iloc[:, len(run.table.columns) :].to_numpy()
+    groups = [", ".join(map(": ".join, zip(names, row, strict=True))) for row in labels]
+    series = [
+        f"{group or 'all items'} (n = {n})" for group, n in zip(groups, rows["n"], strict=True)
+    ]
+    rows = rows.assign(series=series)
+    rows = rows[rows["series"].isin(only)] if only else rows
+    title = breakdowns.describe(run, curve) + (f", by {listed(names)}" if names else "")
+    figure = draw(rows, run.experiment.metrics[curve["metric"]])
+    notes = [
+        *run.record.notes,
+        *run.experiment.remarks(run, rows),
+        counts(rows, [run], sizes=False),
+    ]
+    return View(title, run.title, figure, [at_the_end(rows)], notes)
+
+
+def every_view(run: "Result") -> Iterator[View]:
+    """The experiment's own, and then each curve, with the main one's breakdowns."""
+    main, *others = breakdowns.curves(run)
+    yield from run.experiment.views(run)
+    if len(run.curve(**main)):
+        yield of_run(run, main)
+    yield from (of_run(run, main, by) for by in breakdowns.groupings(run, main)[:_MOST_BREAKDOWNS])
+    yield from (of_run(run, curve) for curve in others)
+
+
+def draw(rows: pd.DataFrame, metric: Metric) -> Figure:
+    """Rows with a `series`: curves if there are layers and few series, or else the last layer."""
+    grouped = rows.groupby("series", sort=False)
+    if grouped.size().max() > 1 and grouped.ngroups <= MOST_LINES:
+        lines = [Line(str(label), part) for label, part in grouped]
+        return curves(lines, metric.title, chance=metric.chance, floor=0.3 if metric.chance else 0)
+    where = " at the last layer" if rows["layer"].notna().any() else ""
+    return intervals(grouped.tail(1), metric.title + where, metric.chance)
+
+
+def at_the_end(rows: pd.DataFrame) -> Finding:
+    """Each series' last figure or, of many, the lowest and the highest."""
+    last = rows.groupby("series", sort=False).tail(1)
+    enough = last[last["n"] >= LEAST_ITEMS]
+    if enough.empty:
+        names = listed(list(last["series"][:_MOST_NAMED]))
+        return Finding("There are too few items for a finding: {}.", names)
+    said = Finding("At the last layer: " if last["layer"].notna().any() else "Measured: ")
+    if len(enough) <= _MOST_NAMED:
+        found = joined((_for(row) for _, row in enough.iterrows()), "; ")
+    elif not differ_clearly(enough):
+        found = Finding("no group clearly differs from another")
+    else:
+        ends = enough.sort_values("value").iloc[[0, -1]]
+        found = joined([Finding("from"), _for(ends.iloc[0]), Finding("to"), _for(ends.iloc[1])])
+    said = joined([said, found], "").then(".")
+    return said.then(" The other groups have too few items.") if len(enough) < len(last) else said
+
+
+def differ_clearly(rows: pd.DataFrame) -> bool:
+    """Whether any two of the intervals are apart."""
+    return bool(rows["low"].max() > rows["high"].min())
+
+
+def of_lines(
+    title: str,
+    lines: Sequence[Line],
+    axis: str,
+    runs: Sequence["Result"],
+    findings: Sequence[Finding] = (),
+    notes: Sequence[str] = (),
+    **look: Any,
+) -> View:
+    """Curves from runs, with their counts. A line with no rows is named, and not just dropped."""
+    drawn = [line for line in lines if len(line.rows)]
+    if missing := [line.label for line in lines if not len(line.rows)]:
+        notes = [
+            f"Not drawn, as it was not measured for this choice: {'; '.join(missing)}.",
+            *notes,
+        ]
+    if not drawn:
+        return View(title, about(runs), pd.DataFrame(), (), notes or ["No run is chosen."])
+    figure = curves(drawn, axis, **look)
+    return View(title, about(runs), figure, findings, [*notes, counts(figure.table, runs)])
+
+
+def about(runs: Sequence["Result"]) -> str:
+    labels = "; ".join(run.label for run in runs)
+    return f"{runs[0].experiment.title} · {labels}" if runs else ""
+
+
+def counts(table: pd.DataFrame, runs: Sequence["Result"], sizes: bool = True) -> str:
+    """The intervals' level, each measured series' n, and what was skipped and why."""
+    ours = table[table["protocol"] != "published"] if "protocol" in table else table
+    firsts = ours.groupby("series", sort=False).head(1)
+
+    def each(column: str) -> str:
+        numbers = [f"{int(number):,}" for number in firsts[column]]
+        return numbers[0] if len(set(numbers)) == 1 else f"{listed(numbers)} in turn"
+
+    said = ["95% intervals"]
+    if sizes and len(firsts):
+        said.append(f"n = {each('n')}")
+    if "skipped" in table and not table["skipped"].any():
+        said.append("No item of these was skipped")
+    elif "skipped" in table:
+        datasets = set(table["dataset"])
+        reasons = {
+            reason
+            for run in runs
+            for part, counted in run.record.skipped.items()
+            if part in datasets or part.rpartition(" (")[0] in datasets
+            for reason in counted
+        }
+        said.append(f"Skipped: {each('skipped')}")
+        said += [f"Why: {'; '.join(sorted(reasons))}"] if reasons else []
+    return ". ".join(said) + "."
+
+
+def _for(row: "pd.Series[Any]") -> Finding:
+    return Finding("{} for {}", with_interval(row), row["series"])

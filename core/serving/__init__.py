@@ -1,0 +1,1 @@
+"""What a long-lived server adds: visitors, turns, background jobs and warm models."""

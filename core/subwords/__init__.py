@@ -1,1 +1,0 @@
-"""Vocabularies without their models: published ones, and ones trained here."""

@@ -1,1 +1,0 @@
-"""The Hebrew tasks of Gueta et al.: labels, heads, training and metrics."""

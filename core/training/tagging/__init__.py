@@ -1,0 +1,1 @@
+"""Taggers for the Hebrew tasks: their labels, heads, fine-tuning and metrics."""

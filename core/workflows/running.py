@@ -1,0 +1,148 @@
+"""One run of an experiment, from a request to a kept result."""
+
+import os
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Any
+
+import pandas as pd
+
+from .. import languages
+from ..base import store
+from ..base.arguments import arguments, documented
+from ..base.errors import DataError, LayerwiseError, quoted
+from ..base.sampling import SEED
+from ..base.versions import versions
+from ..data import userdata
+from ..data.corpora import files
+from ..data.userdata import Data, OtherLanguageError
+from ..data.userdata.data import unclashed
+from ..engine.setup import ModelSource, Setup
+from ..experiments.shared.reading import check_script
+from ..results import storage, table
+from ..results.declaration import all_options, experiment_named, experiments, suited
+from ..results.record import Record, Request
+from ..results.result import Result
+from ..text.findings import listed
+from ..training import saved_epochs
+from .requests import describe_option, request_for
+
+_SAMPLED_SENTENCES, _SAMPLED_CHARACTERS = 50, 500  # that tell a file's language
+
+
+@documented
+def run(
+    experiment: str,
+    *,
+    model: ModelSource = None,
+    lang: str | None = None,
+    data: str | os.PathLike[str] | pd.DataFrame | Iterable[Any] | None = None,
+    sheet: str | None = None,
+    keep_lang: bool = False,
+    limit: int | None = None,
+    fresh: bool = False,
+    device: str | None = None,
+    precision: str = "exact",
+    **options: Any,
+) -> Result:
+    """Run an experiment on its own test sets or on your data, and keep the result.
+
+    A run that was interrupted goes on from where it was. The result has `table`, `by_item`,
+    `finding` and `chart(by=...)`.
+    """
+    own = None
+    if isinstance(data, str | os.PathLike):
+        named = userdata.named_language(os.fspath(data))
+        lang = lang or (named.code if named else experiment_named(experiment).language)
+        own = userdata.load(data, languages.get(lang).code, sheet)
+    elif data is not None:
+        own = userdata.from_memory(data)
+    request = request_for(
+        experiment, model, lang, data=own and own.name, sheet=own.sheet if own else sheet,
+        keep_lang=keep_lang, limit=limit, precision=precision, **options,
+    )  # fmt: skip
+    with store.fresh(fresh):
+        return carry_out(request, own, device)
+
+
+run.__doc__ = (run.__doc__ or "") + arguments(
+    {"experiment": f"{listed(list(experiments()), 'or')}."}
+    | {name: describe_option(name) for name in all_options()}
+)
+
+
+def carry_out(request: Request, data: Data | None = None, device: str | None = None) -> Result:
+    storage.check_writable()
+    finished = compute(request, data, device)
+    result = storage.save(finished)
+    saved_epochs.remove(request, finished.checkpoints)
+    return result
+
+
+def compute(
+    request: Request, data: Data | None = None, device: str | None = None
+) -> storage.Finished:
+    setup = _setup(request, device)
+    notes = check_data(request, data) if data else []
+    with files.recording() as checksums:
+        measured = experiment_named(request.experiment).measure(request, setup, data)
+    if not measured.scores:
+        reasons = {reason for counts in measured.skipped.values() for reason in counts}
+        raise LayerwiseError(
+            f"Model {quoted(request.model)} could score no item ({'; '.join(sorted(reasons))}). "
+            f"Check the sentences, or use a model for {setup.language.name} or a higher limit."
+        )
+    record = Record(
+        request,
+        finished=datetime.now(UTC).isoformat(timespec="seconds"),
+        revision=measured.revision or setup.identity()[1],
+        checksums=checksums | ({data.name: data.checksum} if data else {}),
+        seed=SEED,
+        versions=versions(),
+        settings=measured.settings | ({"data read as": data.read_as} if data else {}),
+        skipped={name: dict(counts) for name, counts in measured.skipped.items()},
+        best_layers=measured.best_layers,
+        facts=measured.facts,
+        notes=notes,
+    )
+    scores = [table.with_own_groups(part, data) if data else part for part in measured.scores]
+    tables = {
+        "table": table.summarise(request, scores),
+        "items": table.itemise(measured.items),
+    }
+    rows = data.frame() if data and measured.rows is None else measured.rows
+    if rows is not None:
+        reasons_by_row = [measured.left_out.get(item, "") for item in rows["item"]]
+        renamed = rows.rename(columns=unclashed(list(rows.columns), ["skipped"]))
+        tables["rows"] = renamed.assign(skipped=reasons_by_row)
+    raw = data.raw if data else None
+    return storage.Finished(record, tables, measured.weights, raw, measured.checkpoints)
+
+
+def check_data(request: Request, data: Data) -> list[str]:
+    """Refuse a file that does not suit the experiment or the language, or give notes on it."""
+    experiment = experiment_named(request.experiment)
+    if experiment not in (others := suited(data)):
+        raise DataError(
+            f"{quoted(data.name)} was read as {data.read_as}, which {experiment.name} cannot use. "
+            f"Give it {experiment.inputs.described}, or run {' or '.join(x.name for x in others)}."
+        )
+    setup = _setup(request)
+    sentences = list(data.sentences().values())
+    spread = sentences[:: max(len(sentences) // _SAMPLED_SENTENCES, 1)]
+    sample = " ".join(sentence[:_SAMPLED_CHARACTERS] for sentence in spread)
+    # Where only the right model is needed, one that was named may well be that.
+    any_language = experiment.inputs.any_language
+    likely = userdata.named_language(data.name) or userdata.other_language(sample, setup.language)
+    if likely is None or likely == setup.language:
+        check_script(setup, sample, any_language)
+        return data.notes
+    if not request.keep_lang and not (any_language and setup.model != setup.language.model):
+        raise OtherLanguageError(data.name, setup.language, likely)
+    check_script(setup, sample, any_language)
+    return [*data.notes, f"It seems to be {likely.name}, but is run as {setup.language.name}."]
+
+
+def _setup(request: Request, device: str | None = None) -> Setup:
+    no_model = request.model in experiment_named(request.experiment).other_models
+    return Setup.of(None if no_model else request.model, request.lang, device, request.precision)
