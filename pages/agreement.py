@@ -23,7 +23,7 @@ def try_a_sentence() -> None:
     language, model = pickers.language_and_model("agreement")
     other = pickers.second_model()
     with st.sidebar:
-        options = {"lang": language.code, "scoring": pickers.scoring(), "lens": pickers.lens()}
+        options = {"lang": language.code, "lens": pickers.lens(), "scoring": pickers.scoring()}
         options["protocol"] = pickers.choice("Protocol", "protocol", PROTOCOLS, menu=True)
     if not (sentence := sentence_with_forms(language)):
         return

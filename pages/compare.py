@@ -49,7 +49,10 @@ def show(a: Side, b: Side) -> None:
         view = comparison.difference(a, b)
         with said:
             text.finding(view.findings[0])
-        charts.show(view, findings=False)
+        if view.figure:
+            charts.show(view, findings=False)
+        else:
+            charts.downloads(view)
     ours = {column: value or None for column, value in a.curve.items()}
     other = {f"other_{x}": b.curve[x] for x in CURVE if b.curve[x] != a.curve[x]}
     text.commands(command("compare", a.run.name, b.run.name, **ours, **other))

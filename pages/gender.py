@@ -22,7 +22,7 @@ def try_a_sentence() -> None:
     language, model = pickers.language_and_model("gender")
     with st.sidebar:
         protocol = pickers.choice("Completions", "protocol", PROTOCOLS, menu=True)
-        scoring, lens = pickers.scoring(), pickers.lens()
+        lens, scoring = pickers.lens(), pickers.scoring()
     options = {"lang": language.code, "protocol": protocol, "lens": lens, "scoring": scoring}
     if not language.has_gender:
         st.info(f"{language.name} has no gender agreement. You can still compare two listed words.")

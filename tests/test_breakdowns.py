@@ -86,3 +86,16 @@ def test_what_cannot_be_broken_down_says_why():
         run.chart(by=["words", "seed"])
     with pytest.raises(lw.LayerwiseError, match="keeps only this curve's means"):
         lw.paired_difference(run, run, metric="localisation")
+
+
+@pytest.mark.parametrize("name", ["condition", "metric", "0", "line", "value", "series"])
+def test_a_users_column_may_have_any_name(tiny, home, name):
+    rows = [(f"The {n} [are|is] on.", "ab"[n < 2], "xy"[n % 2]) for n in range(12)]
+    run = lw.run(
+        "agreement", model=tiny(), data=pd.DataFrame(rows, columns=["sentence", name, "other"])
+    )
+    table = select(run.view([name, "other"]).table, layer=0)
+    assert list(table["series"])[1:3] == [
+        f"{name}: a, other: y (n = 5)",
+        f"{name}: b, other: x (n = 1)",
+    ]

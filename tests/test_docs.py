@@ -66,8 +66,8 @@ def test_the_results_page_matches_the_cache():
     assert write_results.filled(page) == page
 
 
-def test_the_python_example_runs_outside_the_checkout(tmp_path):
-    command = [sys.executable, "-X", "utf8", "-c", *blocks("python")]
+def test_the_python_examples_run_outside_the_checkout(tmp_path):
+    command = [sys.executable, "-X", "utf8", "-c", "\n".join(blocks("python"))]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.startswith("8 ")  # the layer from which "are" stays ahead

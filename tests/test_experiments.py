@@ -103,7 +103,8 @@ def test_the_length_baseline_counts_where_the_shorter_form_is_right(tiny, monkey
 
 KILLED_MIDWAY = """
 import os, sys
-from layerwise.core import progress, run
+from layerwise import run
+from layerwise.core.base import progress
 
 def kill(update):
     if update.label.startswith(sys.argv[3]) and update.fraction > 0.7:

@@ -76,7 +76,7 @@ def test_the_delete_button_reaches_only_the_run_shown(make):
     app, other_tab = (opened("your_data", view="runs") for _ in range(2))
     make("newer.txt")
     press(app, "Delete this run")
-    assert "Deleted: shown.txt" in message(app.warning[0])
+    assert "Deleted: Agreement · shown.txt" in message(app.warning[0])
     assert "Delete this run" not in [button.label for button in app.button]
     press(other_tab, "Delete this run")
     assert files(storage.own()) == ["newer.txt"]

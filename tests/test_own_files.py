@@ -184,7 +184,7 @@ def test_any_column_name_reaches_the_items(tiny, saved):
     items = run("agreement", model=tiny(), data=saved(text)).by_item
     assert items["layer"].tolist() == [0, 1, 2, 3]
     assert set(items.iloc[0]) >= {f"my {name}" for name in names}
-    assert items["scoring_yours"][0] == "my scoring"
+    assert (items["scoring"][0], items["scoring_ours"][0]) == ("my scoring", "form")
 
 
 @pytest.mark.parametrize(

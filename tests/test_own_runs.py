@@ -22,6 +22,7 @@ from layerwise.core import (
 )
 from layerwise.core.cli import main
 from layerwise.core.figures.curves import Line, curves
+from layerwise.core.figures.view import View
 from layerwise.core.results.table import select
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -138,7 +139,7 @@ def test_models_of_different_depth_line_up(tiny, saved, tmp_path):
         ours["value"].values - theirs["value"].values[::2]
     )
     assert paired_difference(*runs[::-1])["value"].tolist() == pytest.approx(-difference["value"])
-    figure = curves([Line("a", ours), Line("b", theirs)], "Accuracy")
+    figure = View("", "", curves([Line("a", ours), Line("b", theirs)], "Accuracy"))
     assert "Relative depth" in figure.svg()
     assert figure.png().startswith(b"\x89PNG")
 

@@ -39,7 +39,9 @@ def test_a_bare_vocabulary_keeps_what_it_has_entries_for(tmp_path, capsys, entri
     answer = pieces("Мой Мойка дом", model=str(tmp_path))
     assert (answer.table["pieces"].tolist(), answer.cuts.vocabulary_size) == (expected, len(lines))
     assert main(["pieces", "дом", "--model", str(tmp_path), "--format", "csv"]) == 0
-    assert capsys.readouterr().out.startswith("sentence,word,count,pieces,model\nдом,дом,1,[UNK],")
+    assert capsys.readouterr().out.startswith(
+        "sentence,word,count,pieces,model,position,unknown\nдом,дом,1,[UNK],"
+    )
 
 
 def test_a_vocabulary_is_read_as_an_editor_leaves_it(tmp_path):

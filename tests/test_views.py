@@ -39,6 +39,8 @@ RUNS = [
 def numbers_not_in_the_table(view):
     table = view.table
     cells = np.append(table.select_dtypes("number").to_numpy(float, na_value=np.nan), len(table))
+    rates = table.select_dtypes("float").drop(columns=["layer", "n", "skipped"], errors="ignore")
+    rates = rates.to_numpy(float, na_value=np.nan)
     texts = {
         str(text) for _, column in table.select_dtypes(exclude="number").items() for text in column
     }
@@ -50,7 +52,8 @@ def numbers_not_in_the_table(view):
         ):
             said = said.replace(name, "")
         for bound, digits, decimals, percent in NUMBER.findall(said):
-            value, scaled = float(digits.replace(",", "")), cells * (100 if percent else 1)
+            value = float(digits.replace(",", ""))
+            scaled = 100 * rates if percent else rates if decimals else cells
             close = abs(scaled - value) <= 0.5001 * 10.0 ** -len(decimals) * bool(
                 percent or decimals
             )

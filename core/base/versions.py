@@ -10,5 +10,5 @@ _LIBRARIES = ("layerwise", "torch", "transformers", "tokenizers", "pymorphy3", "
 @cache
 def versions() -> dict[str, str]:
     installed = {name: metadata.distributions(name=name) for name in _LIBRARIES}
-    found = {name: package.version for name, its in installed.items() for package in its}
+    found = {name: package.version for name, packages in installed.items() for package in packages}
     return {"python": platform.python_version(), **found}

@@ -59,7 +59,7 @@ class Network(ABC):
         self.batch_tokens = min(self.batch_tokens, cut)
         parts = (None, None) if rows is None else (rows[rows < cut], rows[rows >= cut] - cut)
         halves = zip((first, second), parts, strict=True)
-        return torch.cat([self.states(half, its, depth) for half, its in halves], dim=1)
+        return torch.cat([self.states(half, part, depth) for half, part in halves], dim=1)
 
     @abstractmethod
     def _states(self, inputs: Sequence[Ids], rows: Tensor | None, depth: int | None) -> Tensor: ...

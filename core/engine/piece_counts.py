@@ -14,7 +14,7 @@ CLASSES = ("1", "2", "3+", UNKNOWN)
 
 def piece_counts(vocabulary: "Vocabulary", encoded: "Encoded") -> list[int]:
     pieces = (encoded.ids[span.start : span.stop] for span in encoded.spans)
-    return [len(its) if its and vocabulary.unknown not in its else UNSPELT for its in pieces]
+    return [len(word) if word and vocabulary.unknown not in word else UNSPELT for word in pieces]
 
 
 def class_of(count: int) -> str:

@@ -43,7 +43,7 @@ class Version:
             return Term(Cloze(tuple(ids), term.cloze.position), term.piece)
 
         forms = zip(self.terms, self.words, strict=True)
-        return Version([[hidden(t, words) for t in its] for its, words in forms], self.words)
+        return Version([[hidden(t, words) for t in terms] for terms, words in forms], self.words)
 
 
 def patched_margins(network: Network, sentence: Version, contrast: Version) -> NDArray[np.float64]:

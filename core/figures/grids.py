@@ -1,11 +1,12 @@
 """Figures made of cells: a row for each layer, sentence or model."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import pandas as pd
 
-from ..text.direction import from_the_left, isolated
+from ..text.direction import direction, from_the_left, isolated
 from .base import (
     BLUE,
     EVERY_LABEL,
@@ -23,14 +24,13 @@ from .base import (
 
 _LAYERS = {"field": "layer", "type": "ordinal", "title": "Layer", "axis": EVERY_LABEL}
 _LAYERS_UP = _LAYERS | {"sort": "descending"}
-_LETTER, _MARGIN = 7.5, 60  # in pixels, roughly
-_LEVEL_LETTERS = 70  # that fit side by side in half a page; with more, the labels are turned
+_LETTER, _MARGIN, _LEAST_COLUMN, _HALF_A_PAGE = 6.5, 50, 9, 420  # in pixels, roughly
 _NAMED_ROWS = 60
 
 
 def pair_heatmap(cells: pd.DataFrame, chosen: int | None = None) -> Figure:
     """layer, pair, words, probability. A click selects a pair, under the name "pair"."""
-    columns = _columns(cells["pair"], cells["words"], least=16)
+    columns = _columns(cells["pair"], cells["words"])
     outline = {"test": f"datum.pair === {-1 if chosen is None else chosen}", "value": BLUE}
     encoding = {
         "x": columns.axis,
@@ -49,7 +49,7 @@ def pair_heatmap(cells: pd.DataFrame, chosen: int | None = None) -> Figure:
 
 def effect_heatmap(cells: pd.DataFrame) -> Figure:
     """layer, position, word, effect. The shade stops at 1, and the number does not."""
-    columns = _columns(cells["position"], cells["word"], least=26)
+    columns = _columns(cells["position"], cells["word"])
     columns.axis["axis"]["orient"] = "top"  # where a projector has room for the words
     looks = {
         "label": columns.labels,
@@ -59,7 +59,10 @@ def effect_heatmap(cells: pd.DataFrame) -> Figure:
     }
     base = {"x": columns.axis, "y": _LAYERS_UP, "tooltip": tooltip("word", "layer", effect=".2f")}
     fill = {"color": name("colour", scale=None), "fillOpacity": _shade("shade", 0.03, 0.8)}
-    numbers = layer("text", base | {"text": number("effect", format=".1f")}, color=INK, fontSize=12)
+    size = {"expr": f"width / {cells['position'].nunique()} < 20 ? 0 : 12"}  # hidden if cramped
+    numbers = layer(
+        "text", base | {"text": number("effect", format=".1f")}, color=INK, fontSize=size
+    )
     layers = [
         layer("rect", base | fill),
         numbers | {"transform": [{"filter": "datum.shade >= 0.1"}]},
@@ -141,19 +144,21 @@ class _Columns(NamedTuple):
     height: int  # that turned labels take
 
 
-def _columns(numbers: "pd.Series[int]", texts: "pd.Series[str]", least: int) -> _Columns:
-    """A level label gives each word a line. Turned ones need only `least` pixels each."""
+def _columns(numbers: "pd.Series[int]", texts: "pd.Series[str]") -> _Columns:
+    """Where there is room, a label is level and gives each word a line. Otherwise it is turned."""
     named = dict(zip(numbers, texts, strict=True))
-    longest = max(len(word) for text in named.values() for word in text.split(" "))
-    turned = longest * len(named) > _LEVEL_LETTERS
-    labels = {
-        at: f"{at} {isolated(text) if turned else ' '.join(map(isolated, text.split(' ')))}"
-        for at, text in named.items()
-    }
+    labels = {at: f"{at} {' '.join(map(isolated, text.split(' ')))}" for at, text in named.items()}
     order = [list(labels.values())[place] for place in from_the_left(list(named.values()))]
-    words = "slice(split(datum.value, ' '), 1)"
-    axis = {"labelExpr": f"join({words}, ' ')" if turned else words, **EVERY_LABEL}
-    axis["labelAngle"] = -60 if turned else 0
-    width = _MARGIN + len(named) * (least if turned else max(least, _LETTER * longest))
+    widths = [_LETTER * max(map(len, text.split(" "))) + 3 for text in named.values()]
+    level_width = len(widths) * max((a + b) / 2 for a, b in pairwise([0, *widths]))
+    narrow, words = f"width < {level_width}", "slice(split(datum.value, ' '), 1)"
+    in_a_line = f"reverse({words})" if direction(" ".join(named.values())) == "rtl" else words
+    axis = {
+        "labelExpr": f"{narrow} ? join({in_a_line}, ' ') : {words}",
+        "labelAngle": {"expr": f"{narrow} ? 270 : 0"},
+        "labelFontSize": {"expr": f"clamp(width / {len(named)}, {_LEAST_COLUMN}, 13)"},
+        **EVERY_LABEL,
+    }
     x = name("label", title=None, sort=order, axis=axis)
-    return _Columns([labels[at] for at in numbers], x, int(width), 60 if turned else 0)
+    height = 60 if level_width > _HALF_A_PAGE else 0
+    return _Columns([labels[at] for at in numbers], x, _MARGIN + _LEAST_COLUMN * len(named), height)

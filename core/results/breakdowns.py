@@ -63,7 +63,9 @@ def crossable(run: "Result", curve: Curve) -> list[str]:
     """The groupings that are kept for each item, so that two can be combined."""
     if items_of(run, curve) is None:
         return []
-    return [name for name in groupings(run, curve) if name in run.items or own_column(run, name)]
+    return [
+        name for name in groupings(run, curve) if name in run.item_groups or own_column(run, name)
+    ]
 
 
 def items_of(run: "Result", curve: Curve) -> Items | None:
@@ -135,7 +137,7 @@ def _crossed(run: "Result", curve: Curve, names: list[str]) -> tuple[pd.DataFram
 
 def own_column(run: "Result", name: str) -> str | None:
     """The column of the user's rows that a grouping comes from, if it does."""
-    if name in run.items or f"{name}_yours" in run.summary["by"].to_numpy():
+    if name in run.item_groups or f"{name}_yours" in run.summary["by"].to_numpy():
         return None
     columns = (f"{name}_yours", name, name.removesuffix("_yours"))
     return next((column for column in columns if column in run.rows), None)

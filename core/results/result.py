@@ -161,6 +161,12 @@ class Result(Viewable):
         """A row for each item and metric, with a column for each layer."""
         return self._read("items")
 
+    @property
+    def item_groups(self) -> list[str]:
+        """The items' columns that are the experiment's own groups."""
+        layers = self.items.filter(regex=LAYER_COLUMNS).columns
+        return list(self.items.columns.difference([*ITEM_COLUMNS, *layers]))
+
     @cached_property
     def rows(self) -> pd.DataFrame:
         """The user's items: item, line, their own columns, and why any was `skipped`."""
@@ -187,8 +193,7 @@ class Result(Viewable):
             own = self.rows.drop(columns=["skipped", "unit"], errors="ignore")
             # A `condition` of the user's says more than ours does where that is the same for all.
             idle = [name for name in CURVE if name in own and items[name].nunique() == 1]
-            groups = items.columns.difference([*ITEM_COLUMNS, *layers])
-            clashing = {name: f"{name}_ours" for name in groups if name in own}
+            clashing = {name: f"{name}_ours" for name in self.item_groups if name in own}
             items = items.drop(columns=idle).rename(columns=clashing)
             rows = own.set_index("item").reindex(items["item"].str.partition(WORD)[0])
             ours = [*items.columns, "layer", "value", "correct"]

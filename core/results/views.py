@@ -130,7 +130,7 @@ def counts(table: pd.DataFrame, runs: Sequence["Result"], sizes: bool = True) ->
     if sizes and len(firsts):
         said.append(f"n = {each('n')}")
     if "skipped" in table and not table["skipped"].any():
-        said.append("No item of these was skipped")
+        said.append("None of their items was skipped")
     elif "skipped" in table:
         datasets = set(table["dataset"])
         reasons = {

@@ -11,8 +11,8 @@ from .common import Row, curve, name, runs
 
 def lens_agreement() -> Iterator[Row]:
     for fitted in runs("agreement", lens="fitted"):
-        its = {"model": fitted.request.model, "lang": fitted.request.lang}
-        (raw,) = runs("agreement", **its, protocol="default", dataset="gulordava")
+        same = {"model": fitted.request.model, "lang": fitted.request.lang}
+        (raw,) = runs("agreement", **same, protocol="default", dataset="gulordava")
 
         def both(layer: int, condition: str = "original", group: str = "") -> str:
             pair = (curve(run, condition=condition, group=group)[layer] for run in (raw, fitted))  # noqa: B023

@@ -18,17 +18,18 @@ def word_order_best() -> Iterator[Row]:
     for run in runs("word-order", protocol="default"):
         best, pair = run.record.best_layers, {"readout": "pair", "condition": "task"}
         layer, located = best["task/pair"], best["task/localisation"]
-        its = select(run.table, **pair, group="", metric="accuracy", layer=layer).set_index(
+        rows = select(run.table, **pair, group="", metric="accuracy", layer=layer).set_index(
             "dataset"
         )
         found = curve(run, **pair, dataset="ntrex", metric="localisation")
-        errors = (calibration_error(run, x, layer) for x in its.index)
+        errors = (calibration_error(run, x, layer) for x in rows.index)
         yield {
             "Run": name(run),
             "Layer": layer,
-            "NTREX": "{:.3f} ({:.3f}–{:.3f})".format(*its.loc["ntrex", ["value", "low", "high"]]),
+            "NTREX": "{:.3f} ({:.3f}–{:.3f})".format(*rows.loc["ntrex", ["value", "low", "high"]]),
             **{
-                title: its["value"].get(title.lower(), "") for title in ("Tatoeba", "FLORES", "PUD")
+                title: rows["value"].get(title.lower(), "")
+                for title in ("Tatoeba", "FLORES", "PUD")
             },
             "Localisation": f"{found[located]:.3f} ({located})",
             **{
@@ -49,7 +50,9 @@ def word_order_languages() -> Iterator[Row]:
             for x, m in zip(("en", "ru"), models, strict=True)
         )
         rows = paired_difference(en, ru, **which).to_dict("records")[1:]
-        cells = {str(r["layer"]): f"{r['value']:+.3f}" + "\\*" * (r["p"] < 0.05) for r in rows}
+        cells = {
+            str(r["layer"]): f"{r['value']:+.3f}" + ("\\*" if r["p"] < 0.05 else "") for r in rows
+        }
         yield {"Layer": " − ".join(map(label, models)), **cells}
 
 
@@ -119,7 +122,7 @@ def table_5() -> Iterator[Row]:
                 (run,) = runs(
                     "agreement", lang=lang, model=model, protocol=protocol, dataset="gulordava"
                 )
-                curves[how + " (XLM-R)" * (not same)] = curve(run, condition=condition)
+                curves[how if same else f"{how} (XLM-R)"] = curve(run, condition=condition)
             yield from by_layer(curves)
 
 

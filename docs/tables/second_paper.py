@@ -35,7 +35,7 @@ def tables_3_and_4() -> Iterator[Row]:
     metrics = [metric for task in TASKS for metric in task.metrics]
     for run in runs("tasks"):
         best = select(at_best_layer(run), condition="all", group="").set_index("metric")
-        layers = {m: f" ({best['layer'][m]})" * (not run.request.finetune) for m in metrics}
+        layers = {m: "" if run.request.finetune else f" ({best['layer'][m]})" for m in metrics}
         cells = {f"`{m}`": f"{best['value'][m]:.3f}{layers[m]}" for m in metrics}
         yield {"": _name(run), **cells}
     for model, rows in select(published(), experiment="tasks").groupby("model", sort=False):
@@ -52,7 +52,7 @@ def figures_1_and_4() -> Iterator[Row]:
     for run, group in product(runs("tasks"), ("", "frequency=unseen")):
         best = select(at_best_layer(run), group=group).to_dict("records")
         found = {(r["metric"], r["condition"]): f"{r['value']:.3f} ({r['n']})" for r in best}
-        title = _name(run) + ", never seen in training" * bool(group)
+        title = _name(run) + (", never seen in training" if group else "")
         yield {"": title, **{name: found.get(cell, "") for name, cell in cells.items()}}
 
 

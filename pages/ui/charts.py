@@ -11,6 +11,13 @@ from layerwise.core.figures.view import View
 
 from . import text
 
+# For a chart in a place that is too narrow for its labels.
+_SCROLLS = """<style>
+.st-key-{name} > div {{ min-width: {width}px; }}
+@container (max-width: {width}px) {{
+  .st-key-{name} > div::before {{ content: "Scroll sideways for the rest →"; font-size: 0.8rem; }}
+}}
+</style>"""
 _SHOWN_ROWS = 25  # of a table, before it scrolls
 
 
@@ -49,8 +56,8 @@ def draw(figure: Figure, title: str, **widget: Any) -> None:
     """The title stands in for a legend, where the figure has none."""
     st.html(f'<p class="legend">{"".join(map(_key, figure.legend)) or html.escape(title)}</p>')
     name = f"chart-{_next_number()}"
-    if figure.least_width:  # in a narrower place it scrolls sideways
-        st.html(f"<style>.st-key-{name} > div {{ min-width: {figure.least_width}px; }}</style>")
+    if figure.least_width:
+        st.html(_SCROLLS.format(name=name, width=figure.least_width))
     with st.container(key=name):
         st.vega_lite_chart(figure.data, figure.spec, width="stretch", alt=title, **widget)
 

@@ -46,7 +46,7 @@ def build(trees: Sequence[Tree]) -> Lexicon:
         )
         return max(forms, key=forms.__getitem__, default=None)
 
-    classes = _classes({word: [node for _, node in its] for word, its in readings.items()})
+    classes = _classes({word: [node for _, node in found] for word, found in readings.items()})
     genders = {}
     for word, own in classes.items():
         other = commonest_change(word, "Gender")
@@ -92,8 +92,8 @@ def _classes(readings: dict[str, list[Node]]) -> dict[str, _Class]:
     for node in (node for nodes in readings.values() for node in _marked(nodes)):
         by_ending[_ending(node)].add((node.lemma, node.features["Gender"]))
     endings = {
-        ending: _one_gender((value for _, value in its), _ONE_GENDER_ENDING)
-        for ending, its in by_ending.items()
+        ending: _one_gender((value for _, value in genders), _ONE_GENDER_ENDING)
+        for ending, genders in by_ending.items()
     }
     found = {}
     for word, nodes in readings.items():

@@ -16,7 +16,7 @@ class Paradigms:
     def __init__(self, trees: Iterable[Tree]) -> None:
         self._cells: dict[tuple[str, str], Counter[tuple[str, tuple[tuple[str, str], ...]]]]
         self._cells = defaultdict(Counter)
-        for tree, node in ((its, node) for its in trees for node in its.nodes):
+        for tree, node in ((one, node) for one in trees for node in one.nodes):
             odd = any(name in node.features for name in _CLERICAL)
             if node.lemma != "_" and not odd and in_token(tree, node, node.form):
                 cell = node.form.lower(), tuple(sorted(node.features.items()))
@@ -31,16 +31,18 @@ class Paradigms:
         wanted = {**node.features, feature: value}
         key = _lexeme(node), node.features.get(feature), feature, tuple(wanted.items())
         if key not in self._found:
-            cells = [(form, dict(its), n) for (form, its), n in self._cells[key[0]].items()]
+            cells = [
+                (form, dict(features), n) for (form, features), n in self._cells[key[0]].items()
+            ]
             same = {
                 form
-                for form, its, _ in cells
-                if _fits(its, {**wanted, feature: node.features[feature]}, feature)
+                for form, features, _ in cells
+                if _fits(features, {**wanted, feature: node.features[feature]}, feature)
             }
             fitting = [
                 (n, form)
-                for form, its, n in cells
-                if _fits(its, wanted, feature)
+                for form, features, n in cells
+                if _fits(features, wanted, feature)
                 and _may_have(wanted.get("Gender"), [x for f, x, _ in cells if f == form])
             ]
             best = max(fitting, default=(0, None))[1]
@@ -99,5 +101,10 @@ def _fits(features: Features, wanted: Features, changed: str) -> bool:
 
 def _may_have(gender: str | None, cells: Sequence[Features]) -> bool:
     """A form that is only ever marked as one gender has it too where the mark was left out."""
-    marked = {value for its in cells if "Gender" in its for value in its["Gender"].split(",")}
+    marked = {
+        value
+        for features in cells
+        if "Gender" in features
+        for value in features["Gender"].split(",")
+    }
     return not (gender and marked) or bool(marked & set(gender.split(",")))

@@ -73,7 +73,8 @@ def _tree(sentence: Any, line: int) -> Tree:
     for row in sentence:
         number = row["id"]
         if isinstance(number, int):
-            surface += [row] * (number > covered)
+            if number > covered:
+                surface.append(row)
             if not 0 <= (head := row["head"] or 0) <= len(words):
                 raise ValueError(f"word {number} has the head {head}")
             form, lemma = (normalise(row[column]) for column in ("form", "lemma"))

@@ -215,7 +215,7 @@ def _run(setup: Setup, slot: Slot, given: Slot | None) -> Effects:
     if not (proposed := given or propose(scorer, slot, lexicons.morphology(setup.language))):
         raise NoContrastError(
             f"For {quoted(slot)}, no contrast can be proposed: changing a noun's number gives no "
-            "sentence that is surely good. Write it again, and change the word that decides "
+            "sentence that is clearly good. Write it again, and change the word that decides "
             "between the forms, so that the other form is right."
         )
     other, cues = proposed, _cues(slot.words, proposed.words)

@@ -98,7 +98,7 @@ def lens(run: Result, condition: str, equal_pieces: bool = False) -> View | None
     said = Finding(
         f"{{}}: layer {raw['layer'].iloc[-3]} gets {{}} through the raw head and {{}} through the "
         "fitted lens, and the last layer gets {}.",
-        twins["raw"].label + _of(condition),
+        twins["raw"].label + _of(condition) + (", with equal pieces" if equal_pieces else ""),
         *(
             f"{value:.0%}"
             for value in (raw["value"].iloc[-3], fitted["value"].iloc[-3], raw["value"].iloc[-1])

@@ -30,7 +30,7 @@ def morphology(language: Language, data: Data | None = None) -> Morphology:
 
     def build() -> Lexicon:
         kept = {sum_: userdata.read(run.request.data or "", run.data) for sum_, run in runs.items()}
-        own = [tree for _, its in sorted((kept | given).items()) for tree in its.trees]
+        own = [tree for _, file in sorted((kept | given).items()) for tree in file.trees]
         return lexicon.build(trees.read(treebank_pattern(language)) + own)
 
     found = _held.get(key) or _held.setdefault(key, store.remember(key, Lexicon, build))

@@ -89,8 +89,8 @@ def _shares(
     data: Data | None = None,
 ) -> list[Scores]:
     """From the piece counts in each sentence, which is the independent unit."""
-    ids = [f"{sentence}{WORD}{i}" for sentence, its in counts.items() for i in range(len(its))]
-    units = [sentence for sentence, its in counts.items() for _ in its]
+    ids = [f"{sentence}{WORD}{i}" for sentence, sizes in counts.items() for i in range(len(sizes))]
+    units = [sentence for sentence, sizes in counts.items() for _ in sizes]
     classes = np.array([*map(class_of, chain(*counts.values()))]).reshape(-1, 1)
     if data:
         units = [data.units[sentence] for sentence in units]
@@ -103,7 +103,10 @@ def _shares(
 
 
 def _piece_counts(vocabulary: Vocabulary, words: Words) -> dict[str, list[int]]:
-    return {id_: piece_counts(vocabulary, vocabulary.encode(*its)) for id_, its in words.items()}
+    return {
+        id_: piece_counts(vocabulary, vocabulary.encode(*sentence))
+        for id_, sentence in words.items()
+    }
 
 
 def _mention_shares(vocabulary: Vocabulary, limit: int | None) -> list[Scores]:
@@ -111,8 +114,8 @@ def _mention_shares(vocabulary: Vocabulary, limit: int | None) -> list[Scores]:
     counts = {}
     for number, sentence in enumerate(hebrew.entities("test")[:limit]):
         tokens, labels = zip(*sentence, strict=True)
-        its = piece_counts(vocabulary, vocabulary.encode(*spaced(tokens)))
-        counts[str(number)] = [max(its[m.start : m.stop]) for m in mentions(labels)]
+        sizes = piece_counts(vocabulary, vocabulary.encode(*spaced(tokens)))
+        counts[str(number)] = [max(sizes[m.start : m.stop]) for m in mentions(labels)]
     return _shares("htb", "mention_share", counts)
 
 
@@ -121,13 +124,19 @@ def _by_size(
 ) -> Measurement:
     """Vocabularies of growing size, until the training text has no more entries to give."""
     if trains_on_them:
-        held_out = {id_: its for id_, its in words.items() if draw("split", its[0]) < _HELD_OUT}
+        held_out = {
+            id_: sentence
+            for id_, sentence in words.items()
+            if draw("split", sentence[0]) < _HELD_OUT
+        }
         texts, words = [text for id_, (text, _) in words.items() if id_ not in held_out], held_out
     else:
         corpora = (name for name in _TRAINING_TEXT if name != "ntrex" or dataset != ATLAS)
         texts = [s.text for corpus in corpora for s in sentences.read(corpus, language)]
         if language.code == "he":
-            texts += [" ".join(form for form, _ in its) for its in hebrew.entities("train")]
+            texts += [
+                " ".join(form for form, _ in sentence) for sentence in hebrew.entities("train")
+            ]
             texts += [comment.text for comment in hebrew.comments("train")]
     if not (texts and words):
         raise NoDataError(

@@ -12,6 +12,7 @@ from ...figures.base import PIECE_KEYS
 from ...figures.points import by_size, stacked_shares
 from ...figures.view import View
 from ...results.result import Result
+from ...results.table import select
 from ...results.views import about, counts
 from ...text.findings import Finding, with_interval
 
@@ -40,17 +41,14 @@ def shares(runs: Sequence[Result], metric: str) -> View | None:
     if not runs:
         return None
     things = THINGS[metric]
-    split = pd.concat([_split(run, metric) for run in runs], ignore_index=True)
-    names = {"value": "split", "low": "split_low", "high": "split_high"}
-    beside = split[["series", "entries", *names]].rename(columns=names)
-    table = pd.concat(run.curve(metric=metric).assign(series=_name(run)) for run in runs)
-    table = table.merge(beside, on="series")
-    ends = [row for _, row in split.sort_values("value", ascending=False).iterrows()]
-    said = Finding(f"{{}} splits {{}} of the {things}", ends[0]["series"], with_interval(ends[0]))
+    table = pd.concat([_rows(run, metric) for run in runs], ignore_index=True)
+    whole = select(table, condition="1")
+    least, *others = (row for _, row in whole.sort_values("value").iterrows())
+    said = Finding(f"{{}} keeps {{}} of the {things} whole", least["series"], with_interval(least))
     findings = [said.then(".")]
-    if len(ends) > 1:
-        fewest = ends[-1]["series"], with_interval(ends[-1])
-        findings = [said.then(", and {} splits {}.", *fewest), _verdict(split, things)]
+    if others:
+        most = others[-1]["series"], with_interval(others[-1])
+        findings = [said.then(", and {} keeps {}.", *most), _verdict(whole, things)]
     notes = ["The black bar is the interval of the share that is whole.", counts(table, runs)]
     if UNKNOWN in set(table["condition"]):
         notes.append(
@@ -83,7 +81,7 @@ def vocabularies(runs: Sequence[Result]) -> View:
 
 
 def sizes(trained: Result, published: Sequence[Result]) -> View:
-    ours = _not_whole(trained.curve("size", condition="1"))
+    ours = _not_whole(trained.curve("size"))
     ours = ours.assign(series="trained here", entries=ours["level"].astype(int))
     ours = ours.assign(million_parameters=ours["entries"] * _WIDTH / 1e6).sort_values("entries")
     ends = ours.iloc[[0, -1]]
@@ -94,7 +92,9 @@ def sizes(trained: Result, published: Sequence[Result]) -> View:
         *(with_interval(row) for _, row in ends.iterrows()),
         *ends["million_parameters"].map("{:.1f}".format),
     )
-    table = pd.concat([ours, *(_split(run, "share") for run in published)], ignore_index=True)
+    table = pd.concat(
+        [ours, *(_not_whole(_rows(run, "share")) for run in published)], ignore_index=True
+    )
     note = (
         f"The line's vocabularies are trained on {trained.record.settings['training words']:,} "
         "words. A square is a published one, at its number of entries in this language's script."
@@ -104,29 +104,29 @@ def sizes(trained: Result, published: Sequence[Result]) -> View:
     return View("Vocabularies of growing size", about([trained, *published]), figure, [said], notes)
 
 
-def _verdict(split: pd.DataFrame, things: str) -> Finding:
-    """`split` runs from the smallest vocabulary to the largest."""
-    pairs = list(combinations(split.to_dict("records"), 2))
+def _verdict(whole: pd.DataFrame, things: str) -> Finding:
+    """`whole` runs from the smallest vocabulary to the largest."""
+    pairs = list(combinations(whole.to_dict("records"), 2))
     claim = f"The paper finds that a larger vocabulary splits fewer {things}. "
     claim += "By their entries in this script, that "
     for smaller, larger in pairs:
-        if larger["low"] > smaller["high"]:
+        if larger["high"] < smaller["low"]:
             names = larger["series"], smaller["series"]
             return Finding(
                 claim + "{}: {} is larger than {}, and splits more.",
                 "does not always hold here",
                 *names,
             )
-    holds = any(larger["high"] < smaller["low"] for smaller, larger in pairs)
+    holds = any(larger["low"] > smaller["high"] for smaller, larger in pairs)
     return Finding(claim + "{}.", "holds here" if holds else "cannot be told here")
 
 
-def _split(run: Result, metric: str) -> pd.DataFrame:
-    rows = _not_whole(run.curve(metric=metric, condition="1"))
-    return rows.assign(series=_name(run), entries=max(_own_entries(run), 1))
+def _rows(run: Result, metric: str) -> pd.DataFrame:
+    return run.curve(metric=metric).assign(series=_name(run), entries=max(_own_entries(run), 1))
 
 
-def _not_whole(whole: pd.DataFrame) -> pd.DataFrame:
+def _not_whole(rows: pd.DataFrame) -> pd.DataFrame:
+    whole = select(rows, condition="1")
     return whole.assign(
         condition="split", value=1 - whole["value"], low=1 - whole["high"], high=1 - whole["low"]
     )

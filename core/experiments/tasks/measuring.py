@@ -49,8 +49,8 @@ class _Data:
     def vectors(self) -> dict[str, Tensor]:
         network = self.setup.load().network
         return {
-            s: frozen.vectors(network, its, f"Reading the {s} set")
-            for s, its in self.inputs.items()
+            s: frozen.vectors(network, usable, f"Reading the {s} set")
+            for s, usable in self.inputs.items()
         }
 
 
@@ -101,7 +101,7 @@ def _measure(request: Request, setup: Setup, own: Data | None) -> Measurement:
             task_scores(task, gold, pieces, outcome.predicted, replace(about, first_layer=layer))
         )
         result.scores += scores
-        result.items += [by_sentence(its, test_ids) for its in scores if its.condition == "all"]
+        result.items += [by_sentence(part, test_ids) for part in scores if part.condition == "all"]
         if task.name == "sentiment":
             classes = Counter(sentence[0].label for sentence in gold["test"])
             result.facts["majority class"] = round(max(classes.values()) / classes.total(), 4)
@@ -117,7 +117,10 @@ def _papers_tasks(setup: Setup) -> Iterator[tuple[Task, dict[str, list[str]], Sp
     treebank = hebrew.treebank()
     for task in TASKS:
         gold = catalogue.gold(task, treebank)
-        ids = {s: [f"{task.inputs}.{s}.{n}" for n in range(len(its))] for s, its in gold.items()}
+        ids = {
+            s: [f"{task.inputs}.{s}.{n}" for n in range(len(sentences))]
+            for s, sentences in gold.items()
+        }
         yield task, ids, gold
 
 
@@ -147,7 +150,7 @@ def _within_limit(ids: Mapping[str, list[str]], gold: Splits, request: Request) 
         }
         for split, sentences in gold.items()
     }
-    words = sum(len(sentence) for its in chosen.values() for sentence in its.values())
+    words = sum(len(sentence) for part in chosen.values() for sentence in part.values())
     if words > frozen.MOST_WORDS and not request.finetune:
         raise DataError(
             f"{quoted(request.data)} has {words:,} words, and the limit is {frozen.MOST_WORDS:,}, "
@@ -168,8 +171,12 @@ def _usable(
                 inputs[split][id_] = heads.encode(vocabulary, sentence, task.inputs == "comments")
             except SentenceError as error:
                 left_out[id_] = error.reason
-    gold = {split: [chosen[split][id_] for id_ in its] for split, its in inputs.items()}
-    return list(inputs["test"]), gold, {split: list(its.values()) for split, its in inputs.items()}
+    gold = {split: [chosen[split][id_] for id_ in usable] for split, usable in inputs.items()}
+    return (
+        list(inputs["test"]),
+        gold,
+        {split: list(usable.values()) for split, usable in inputs.items()},
+    )
 
 
 def _frozen(task: Task, data: _Data, gold: Splits) -> tuple[_Outcome, store.Arrays]:
@@ -180,11 +187,13 @@ def _frozen(task: Task, data: _Data, gold: Splits) -> tuple[_Outcome, store.Arra
     def predictions(split: str) -> list[list[list[Token]]]:
         open_labels = heads.allowed(labels, gold[split])
         return [
-            heads.predict(labels, gold[split], frozen.scores(head, its), open_labels)
-            for head, its in zip(by_layer, vectors[split], strict=True)
+            heads.predict(labels, gold[split], frozen.scores(head, layer), open_labels)
+            for head, layer in zip(by_layer, vectors[split], strict=True)
         ]
 
-    best = int(np.argmax([heads.main_score(task, gold["dev"], its) for its in predictions("dev")]))
+    best = int(
+        np.argmax([heads.main_score(task, gold["dev"], tagged) for tagged in predictions("dev")])
+    )
     return _Outcome(predictions("test"), best), trained.to_arrays(
         task.name, labels, {"head": by_layer[best]}
     )

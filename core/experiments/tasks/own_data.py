@@ -25,14 +25,16 @@ def own_task(data: Data, left_out: dict[str, str]) -> tuple[Task, dict[str, list
         task, sentences = named["morphology"], [_tokens(tree) for tree in data.trees]
     elif data.entities:
         sentences = [_entities(tagged) for tagged in data.entities]
-        labels = labels_for({token.label[2:] for its in sentences for token in its} - {""})
+        labels = labels_for(
+            {token.label[2:] for sentence in sentences for token in sentence} - {""}
+        )
         task = replace(named["token-ner"], labels=lambda _: TokenLabels(labels))
     else:
         cells = [
             (text, data.labels(i).get("label")) for i, text in enumerate(data.sentences().values())
         ]
         sentences = [comment(text, label) if text and label else [] for text, label in cells]
-        classes = tuple(sorted({its[0].label for its in sentences if its}))
+        classes = tuple(sorted({sentence[0].label for sentence in sentences if sentence}))
         task = replace(named["sentiment"], labels=lambda _: TokenLabels(classes))
         if not 2 <= len(classes) <= MOST_GROUPS:
             raise DataError(
@@ -40,7 +42,7 @@ def own_task(data: Data, left_out: dict[str, str]) -> tuple[Task, dict[str, list
                 f"Use 2 to {MOST_GROUPS} classes."
             )
     by_id = dict(zip(data.ids, sentences, strict=True))
-    left_out |= {id_: "an empty cell" for id_, its in by_id.items() if not its}
+    left_out |= {id_: "an empty cell" for id_, sentence in by_id.items() if not sentence}
     units = shuffled({data.units[id_] for id_ in by_id if id_ not in left_out}, str)
     if len(units) < LEAST:
         raise DataError(
@@ -53,7 +55,7 @@ def own_task(data: Data, left_out: dict[str, str]) -> tuple[Task, dict[str, list
     ids: dict[str, list[str]] = {name: [] for name in ("train", "dev", "test")}
     for id_ in sorted(by_id.keys() - left_out.keys()):
         ids[split[data.units[id_]]].append(id_)
-    return task, ids, {name: [by_id[id_] for id_ in its] for name, its in ids.items()}
+    return task, ids, {name: [by_id[id_] for id_ in members] for name, members in ids.items()}
 
 
 def _tokens(tree: Tree) -> Sentence:

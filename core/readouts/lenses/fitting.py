@@ -52,7 +52,7 @@ def fit(model: Model, text: Sequence[Sentence], positions: int) -> Fitted:
         _states(model.network, _masked(model, split[name], size), meter)
         for name, size in sizes.items()
     )
-    maps = [_ridge(x, train[-1], its, dev[-1]) for x, its in zip(train[:-1], dev, strict=False)]
+    maps = [_ridge(x, train[-1], dev_x, dev[-1]) for x, dev_x in zip(train[:-1], dev, strict=False)]
     lens = Lens(*(torch.stack(part).to(model.network.device) for part in zip(*maps, strict=True)))
     held_out = test.to(model.network.device, torch.float32)
     readings = {"raw": held_out, "fitted": lens(held_out)}
@@ -97,7 +97,9 @@ def _states(network: Network, inputs: Sequence[Masked], meter: Meter) -> Tensor:
         for batch in network.batches([ids for ids, _ in inputs]):
             chosen, read = zip(*(inputs[index] for index in batch), strict=True)
             starts = accumulate(map(len, chosen), initial=0)
-            rows = [start + at for start, its in zip(starts, read, strict=False) for at in its]
+            rows = [
+                start + at for start, places in zip(starts, read, strict=False) for at in places
+            ]
             yield network.states(chosen, torch.tensor(rows, device=network.device)).half().cpu()
             meter.advance(len(rows))
 

@@ -51,12 +51,12 @@ def lens(setup: Setup) -> Lens:
 
 def ship(model: str, device: str | None = None) -> None:
     """Fit one lens on all the languages whose default model this is."""
-    its = [language for language in atlas_languages() if language.model == model]
-    setup = Setup.of(model, its[0].code, device, "fast")
-    positions = POSITIONS if len(its) == 1 else _MULTILINGUAL_POSITIONS
+    served = [language for language in atlas_languages() if language.model == model]
+    setup = Setup.of(model, served[0].code, device, "fast")
+    positions = POSITIONS if len(served) == 1 else _MULTILINGUAL_POSITIONS
     with files.recording() as checksums:
-        fitted = fitting.fit(setup.load(), _text(its), positions)
-    codes, revision = [language.code for language in its], setup.identity()[1]
+        fitted = fitting.fit(setup.load(), _text(served), positions)
+    codes, revision = [language.code for language in served], setup.identity()[1]
     record = shipped.LensRecord(
         model, revision, codes, positions, checksums, SEED, versions(), fitted.divergence
     )

@@ -47,7 +47,7 @@ class Splits:
     @property
     def reasons(self) -> dict[str, str]:
         """Why each skipped sentence was, whatever its split."""
-        return {id_: why for its in self.left_out.values() for id_, why in its.items()}
+        return {id_: why for reasons in self.left_out.values() for id_, why in reasons.items()}
 
     @property
     def texts(self) -> list[str]:

@@ -35,8 +35,8 @@ def views(
     network, device = model.network, model.network.device
     words = [lexical_words(text) for text in texts]
     encoded = [
-        model.vocabulary.encode(text, [(0, len(text)), *(word.span for word in its)])
-        for text, its in zip(texts, words, strict=True)
+        model.vocabulary.encode(text, [(0, len(text)), *(word.span for word in sentence)])
+        for text, sentence in zip(texts, words, strict=True)
     ]
     inputs = [one.ids for one in encoded]
     order = sorted(range(len(inputs)), key=lambda index: len(inputs[index]))
@@ -67,8 +67,10 @@ def views(
     if "pair" in readouts:
         windows = [start[index] + _windows(one) for index, one in enumerate(encoded)]
         offered = [
-            torch.isin(torch.arange(len(its) - 1), torch.tensor(swappable_pairs(text, its)))
-            for text, its in zip(texts, words, strict=True)
+            torch.isin(
+                torch.arange(len(sentence) - 1), torch.tensor(swappable_pairs(text, sentence))
+            )
+            for text, sentence in zip(texts, words, strict=True)
         ]
         padded = (pad_sequence(part, batch_first=True).to(device) for part in (windows, offered))
         found["pair"] = View(states, *padded)

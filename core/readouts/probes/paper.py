@@ -30,7 +30,7 @@ def train(
 
     def first_tokens(chunk: Sequence[Example]) -> list[bytes]:
         vectors = views(model, [example.text for example in chunk], ["cls"])["cls"].vectors
-        return [its.tobytes() for its in vectors.transpose(0, 1).half().cpu().numpy()]
+        return [vector.tobytes() for vector in vectors.transpose(0, 1).half().cpu().numpy()]
 
     device = model.network.device
     read = resumable("Reading sentences", ("cls", identity), examples, 64, bytes, first_tokens)

@@ -144,8 +144,8 @@ def step(
     # A batch of long comments would take ten gigabytes at once, so it goes through in parts.
     on_gpu = tagger.head.weight.is_cuda
     size = max(_PIECES_AT_ONCE * (4 if on_gpu else 1) // max(len(one.ids) for one in inputs), 1)
-    for part, its in zip(chunks(sentences, size), chunks(inputs, size), strict=True):
-        scores = tagger(its)
+    for part, encoded in zip(chunks(sentences, size), chunks(inputs, size), strict=True):
+        scores = tagger(encoded)
         open_labels, truth = (
             x(labels, part).to(scores.device) for x in (heads.allowed, heads.targets)
         )

@@ -81,6 +81,7 @@ def scores(head: Tensor, inputs: Tensor) -> Tensor:
 def _log_frequencies(labels: Labels, truth: Tensor) -> Tensor:
     """A start for the bias, which would otherwise take most of the training to get there."""
     counts = (
-        its[its >= 0].bincount(minlength=n) for its, n in zip(truth.T, labels.sizes, strict=True)
+        column[column >= 0].bincount(minlength=n)
+        for column, n in zip(truth.T, labels.sizes, strict=True)
     )
     return torch.cat([(count + 1).log().log_softmax(0) for count in counts])

@@ -66,11 +66,11 @@ def loss(labels: Labels, scores: Tensor, open_labels: Tensor, truth: Tensor) -> 
     losses = [
         functional.cross_entropy(
             part.flatten(0, -2),
-            its.expand(part.shape[:-1]).flatten(),
+            column.expand(part.shape[:-1]).flatten(),
             ignore_index=IGNORED,
             reduction="sum",
         )
-        for part, its in zip(parts, truth.T, strict=True)
+        for part, column in zip(parts, truth.T, strict=True)
     ]
     return torch.stack(losses).sum() / len(truth)
 

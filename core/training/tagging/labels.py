@@ -58,7 +58,9 @@ class SegmentLabels:
         prefixes: Counter[Prefixes] = Counter({(): 2})
         endings: Counter[Ending] = Counter({NO_ENDING: 2})
         hosts = set()
-        for token, count in Counter(_kept(t, tagged) for its in sentences for t in its).items():
+        for token, count in Counter(
+            _kept(t, tagged) for sentence in sentences for t in sentence
+        ).items():
             prefix, host, ending = take_apart(token)
             prefixes[prefix] += count
             endings[ending] += count

@@ -44,11 +44,11 @@ def as_biose(labels: Sequence[str]) -> list[str]:
     def joins(before: str, after: str) -> bool:
         return before[0] in "BIM" and after[0] in "IMEL" and before[2:] == after[2:]
 
+    # By whether it goes on from the word before, and into the next.
+    place = {(False, False): "S", (False, True): "B", (True, False): "E", (True, True): "I"}
     padded = ["O", *labels, "O"]
     return [
-        label
-        if label == "O"
-        else "SBEI"[2 * joins(before, label) + joins(label, after)] + label[1:]
+        label if label == "O" else place[joins(before, label), joins(label, after)] + label[1:]
         for before, label, after in zip(padded, labels, padded[2:], strict=False)
     ]
 
