@@ -12,6 +12,7 @@ app = st.App(
     lifespan=serving.warming,
     middleware=[
         Middleware(TrustedHostMiddleware, allowed_hosts=hosts or ["*"]),
+        Middleware(serving.KnownOrigin, names=st.get_option("server.allowedHosts")),
         Middleware(serving.VisitorCookie),
     ],
 )

@@ -40,13 +40,13 @@ def server(
     words = [*command, "--port", str(port), "--no-browser", *options]
     with subprocess.Popen(words, cwd=cwd, stdout=subprocess.DEVNULL) as app:
         try:
-            _wait_for(port)
+            wait_for(port)
             yield f"http://127.0.0.1:{port}", app.pid
         finally:
             app.kill()
 
 
-def _wait_for(port: int) -> None:
+def wait_for(port: int) -> None:
     for _ in range(1200):
         with socket.socket() as client:
             if client.connect_ex(("127.0.0.1", port)) == 0:

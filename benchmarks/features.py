@@ -4,6 +4,7 @@ Pages are timed at the server with the model warm, and so is the API. A command 
 """
 
 import os
+import shlex
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -16,7 +17,7 @@ import pandas as pd
 import layerwise as lw
 from layerwise.core import languages
 from layerwise.core.base import store
-from layerwise.core.base.commands import command
+from layerwise.core.base.commands import PROGRAM, command
 from layerwise.core.base.paths import ROOT
 from layerwise.core.data.corpora import hebrew, minimal_pairs, sentences
 from layerwise.pages.ui.frame import PAGES
@@ -84,7 +85,8 @@ def _row(feature: str, sizes: str, **works: Sequence[Callable[[], object]]) -> R
 
 
 def _command(name: str, /, *arguments: str, **options: object) -> Callable[[], object]:
-    words = [sys.executable, "-m", "layerwise.core.cli", *command(name, *arguments, **options)[1:]]
+    line = command(name, *arguments, **options).removeprefix(PROGRAM)
+    words = [sys.executable, "-m", "layerwise.core.cli", *shlex.split(line)]
     return partial(subprocess.run, words, cwd=ROOT, capture_output=True, check=True)
 
 

@@ -7,6 +7,7 @@ from layerwise.core import (
 )
 from layerwise.core.base.choices import PROTOCOLS
 from layerwise.core.base.commands import command
+from layerwise.core.base.model_names import label
 from layerwise.core.experiments.agreement import EXPERIMENT
 from layerwise.core.experiments.agreement.sentence import Agreement, propose, with_forms
 from layerwise.core.experiments.shared.answers import check_size
@@ -36,7 +37,9 @@ def try_a_sentence() -> None:
     for finding in view.findings:
         text.finding(finding)
     charts.side_by_side([view, answers[0].fillers()], findings=False)
-    words.pieces("The forms in pieces:", [form.pieces for form in answers[0].scores.forms])
+    words.pieces(
+        f"The forms in {label(model)}'s pieces:", [form.pieces for form in answers[0].scores.forms]
+    )
     words.what_it_saw(answers[0].seen)
     text.commands(command("agreement", sentence, model=[x.model for x in answers], **options))
 

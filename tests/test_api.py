@@ -207,3 +207,20 @@ def test_the_example_notebook_runs(real, tmp_path):
     ]
     assert sum("<svg" in data.get("text/html", "") for data in shown) >= 2
     assert any("vega-embed" in data.get("text/html", "") for data in shown)
+
+
+def test_a_slice_of_answers_is_answers(tiny):
+    frame = pd.DataFrame({"sentence": SENTENCES, "Kind": range(9)})
+    some = lw.agreement(frame, model=tiny())[2:4]
+    assert (set(some.table["Kind"]), some.finding.count("\n")) == ({2, 3}, 1)
+    run = lw.run("agreement", model=tiny(), data=frame)
+    assert run.breakdown("Kind")["kind"].nunique() == 9
+
+
+def test_the_english_model_refuses_german_and_takes_english_nonsense(real):
+    with pytest.raises(lw.LayerwiseError, match=r"not English. Choose German"):
+        lw.agreement("Die Bücher auf dem Tisch [sind|ist] neu.", model=real(BERT))
+    assert lw.agreement("The slithy toves near the borogove [gyre|gyres].", scoring="form").finding
+    assert lw.agreement(
+        "Die Bücher hier [sind|ist] neu.", model=BERT, lang="de", scoring="form"
+    ).finding

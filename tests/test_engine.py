@@ -17,13 +17,13 @@ from layerwise.core.base.model_names import BERT, BERT_UNCASED, KOREAN_BERT, RUB
 from layerwise.core.engine import checkpoints, devices, masking, models, onednn, scoring
 from layerwise.core.engine.checkpoints import Checkpoint
 from layerwise.core.engine.generic import GenericNetwork
+from layerwise.core.engine.tokenizer_files import read_vocabulary
 from layerwise.core.engine.tuned import TunedNetwork
-from layerwise.core.engine.vocabulary import read_vocabulary
 from layerwise.core.readouts.probes.features import views
 from layerwise.core.text.slots import Slot, parse_slot
 from layerwise.core.text.words import normalise, split_words
 
-TUNED = ["bert", "roberta", "xlm-roberta"]
+TUNED = ["bert", "roberta", "xlm-roberta", "camembert"]
 GENERIC = ["distilbert", "albert", "electra", "modernbert", "deberta-v2", "roberta-prelayernorm"]
 SLOT = Slot("The keys to the cabinet ", ("are", "sits", "was late"), " on the table.")
 

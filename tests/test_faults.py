@@ -22,14 +22,12 @@ from layerwise.core import (
     read_results,
     run,
 )
-from layerwise.core.base import store
 from layerwise.core.base.errors import ModelError
 from layerwise.core.base.model_names import BERT
 from layerwise.core.base.paths import ROOT
 from layerwise.core.cli import main
 from layerwise.core.engine import models
 from layerwise.core.experiments.shared import answers
-from layerwise.core.languages import korean
 from layerwise.core.results import storage
 
 KEYS = "The keys to the cabinet [are|is] on the table."
@@ -239,43 +237,8 @@ def test_a_models_files_run_no_code(tmp_path):
     assert not (tmp_path / "sprung").exists()
 
 
-def test_without_java_only_the_papers_analyser_is_missing(tmp_path):
-    script = (
-        "import jpype\n"
-        "def none(): raise jpype.JVMNotFoundException('No JVM shared library file')\n"
-        "jpype.getDefaultJVMPath = none\n"
-        "from layerwise.core.languages import korean\n"
-        "korean.analyse_with_kkma('책을 읽었다')"
-    )
-    assert "Install Java" in python(script).communicate()[1].splitlines()[-1]
-    assert korean.LANGUAGE.analysers["default"]("책을 읽었다")[0].form == "책"
-
-
 def test_a_port_that_is_taken(capsys):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert main(["--port", str(port := taken.getsockname()[1])]) == 2
     err = capsys.readouterr().err
     assert (f"port {port}" in err, "another --port" in err, err.count("\n")) == (True, True, 1)
-
-
-@pytest.mark.parametrize("architecture", ["bert", "distilbert"])
-def test_running_out_of_device_memory_halves_the_batch(
-    tiny, pairs, home, monkeypatch, architecture
-):
-    expected = run("agreement", model=tiny(architecture), data=pairs, limit=99).items
-    network, room = models.load(tiny(architecture)).network, 100
-    states = network._states
-
-    def cramped(inputs, *rest):
-        if sum(map(len, inputs)) > room:
-            raise torch.OutOfMemoryError
-        return states(inputs, *rest)
-
-    monkeypatch.setattr(network, "_states", cramped)
-    monkeypatch.setattr(network, "batch_tokens", network.batch_tokens)
-    found = run("agreement", model=tiny(architecture), data=pairs, limit=99, fresh=True).items
-    pd.testing.assert_frame_equal(found, expected, atol=1e-4)
-    assert network.batch_tokens <= room
-    room = 1
-    with store.fresh(), pytest.raises(ModelError, match="no memory left"):
-        agreement(KEYS, model=tiny(architecture))

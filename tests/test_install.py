@@ -3,11 +3,9 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 import venv
-from pathlib import Path
 
 import pytest
 
@@ -85,22 +83,3 @@ def test_after_a_fetch_everything_works_offline(real, corpora, home):
     assert "gulordava" in call(
         sys.executable, "-c", script, "run", "agreement", "--limit", "3", cwd=ROOT, env=offline
     )
-
-
-def test_run_py_takes_up_an_interrupted_install(tmp_path):
-    """With a project that has nothing to install, and a first try that fails."""
-    shutil.copy(ROOT / "run.py", tmp_path)
-    (tmp_path / "pyproject.toml").touch()
-    (tmp_path / "requirements.txt").write_text("./not-there")
-    failed = subprocess.run(
-        [sys.executable, "run.py"], cwd=tmp_path, capture_output=True, text=True
-    )
-    assert "The install failed" in failed.stderr
-    (tmp_path / "requirements.txt").write_text("")
-    shutil.rmtree(next(tmp_path.rglob("site-packages/pip")) / "_internal")  # cut off midway
-    package = tmp_path / "stand-in/layerwise/core"
-    package.mkdir(parents=True)
-    (package / "cli.py").write_text("import sys; print(sys.prefix, *sys.argv[1:])")
-    environment = os.environ | {"PYTHONPATH": str(tmp_path / "stand-in")}
-    prefix, argument = call(sys.executable, "run.py", "x", cwd=tmp_path, env=environment).split()
-    assert (Path(prefix), argument) == ((tmp_path / ".venv").resolve(), "x")

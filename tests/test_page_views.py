@@ -91,3 +91,15 @@ def test_a_name_inside_hebrew_still_reads_from_the_left():
         "קראתי",
     ]
     assert direction("The word שלום means peace") == "ltr"
+
+
+def test_the_menu_goes_back_to_a_page_as_it_was_left(no_model):
+    def link(app):
+        return {x.proto.label: x.proto.query_string for x in app.get("page_link")}["Agreement"]
+
+    app = opened("agreement", lang="ru", lens="fitted")
+    app.switch_page("pages/atlas.py").query_params.clear()
+    app.query_params["lang"] = "ru"
+    assert link(checked(app.run())) == "lang=ru&lens=fitted"
+    app.query_params["lang"] = "he"
+    assert link(checked(app.run())) == "lang=he"

@@ -195,7 +195,7 @@ def test_an_unreachable_model_offers_the_default(no_model, monkeypatch):
     def refuse(*_):
         raise OSError("no route to the hub")
 
-    monkeypatch.setattr("layerwise.core.engine.downloads.download", refuse)
+    monkeypatch.setattr("layerwise.core.engine.downloads._download", refuse)
     app = opened("agreement", model="someone/unreachable")
     assert "could not be downloaded (no route to the hub)" in message(app.error[0])
     checked(app.button(key="mend-0").click().run())

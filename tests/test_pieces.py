@@ -5,9 +5,9 @@ from layerwise.core import LayerwiseError, pieces, run, stored_runs
 from layerwise.core.base.model_names import ALEPHBERT, ALEPHBERT_GIMMEL, MBERT, XLM_R
 from layerwise.core.cli import main
 from layerwise.core.engine import models
+from layerwise.core.engine.tokenizer_files import SPECIAL_TOKENS
 from layerwise.core.results.record import Request
 from layerwise.core.results.table import select
-from layerwise.core.training import wordpiece
 
 
 @pytest.fixture(autouse=True)
@@ -34,7 +34,7 @@ def test_pieces_are_the_tokenizers(real, name):
     ],
 )
 def test_a_bare_vocabulary_keeps_what_it_has_entries_for(tmp_path, capsys, entries, expected):
-    lines = [*wordpiece.SPECIAL_TOKENS, "a\x1cb", *entries]
+    lines = [*SPECIAL_TOKENS, "a\x1cb", *entries]
     (tmp_path / "vocab.txt").write_bytes("\r\n".join([*lines, ""]).encode())
     answer = pieces("Мой Мойка дом", model=str(tmp_path))
     assert (answer.table["pieces"].tolist(), answer.cuts.vocabulary_size) == (expected, len(lines))
@@ -46,7 +46,7 @@ def test_a_bare_vocabulary_keeps_what_it_has_entries_for(tmp_path, capsys, entri
 
 def test_a_vocabulary_is_read_as_an_editor_leaves_it(tmp_path):
     file = tmp_path / "vocab.txt"
-    file.write_text(" \n".join([*wordpiece.SPECIAL_TOKENS, "cat", "##s", "", ""]))
+    file.write_text(" \n".join([*SPECIAL_TOKENS, "cat", "##s", "", ""]))
     answer = pieces("cats", model=str(tmp_path))
     assert (answer.table["pieces"].item(), answer.cuts.vocabulary_size) == ("cat ##s", 7)
     file.write_text("<unk>\t0\ncat\t-3.2\n")
@@ -56,7 +56,7 @@ def test_a_vocabulary_is_read_as_an_editor_leaves_it(tmp_path):
 
 def test_a_word_that_cannot_be_spelt_is_not_whole(tmp_path):
     (folder := tmp_path / "model").mkdir()
-    (folder / "vocab.txt").write_text("\n".join([*wordpiece.SPECIAL_TOKENS, "cat", "##s"]))
+    (folder / "vocab.txt").write_text("\n".join([*SPECIAL_TOKENS, "cat", "##s"]))
     (text := tmp_path / "text.txt").write_text("cat cats 고양이 개", encoding="utf-8")
     result = run("splits", model=str(folder), lang="en", data=text)
     shares = dict(result.table[["condition", "value"]].values)

@@ -1,3 +1,6 @@
+import os
+import re
+import shlex
 import socket
 import subprocess
 import sys
@@ -66,7 +69,8 @@ def test_a_cluster_gives_the_serial_results_when_a_worker_is_killed(tiny, tmp_pa
 
 def test_without_a_scheduler_dask_is_not_needed(tiny):
     script = (
-        "import sys; sys.modules['distributed'] = sys.modules['dask'] = None;"
+        "import sys; sys.modules['distributed'] = sys.modules['dask'] = None; sys.prefix = '/';"
+        "from layerwise.core.base import extras; extras._missing = lambda _: ['distributed'];"
         "from layerwise.core.cli import main; sys.exit(main(sys.argv[1:]))"
     )
     command = [sys.executable, "-c", script, "sweep", "splits", "--model", tiny(), "--limit", "5"]
@@ -90,3 +94,37 @@ def test_a_scheduler_that_is_not_there(monkeypatch):
         pytest.raises(LayerwiseError, match="does not answer"),
     ):
         sweep(["splits"], scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}")
+
+
+def test_the_documented_worker_has_the_whole_machine():
+    (line,) = re.findall(
+        r"^ +dask worker (.*)", (ROOT / "docs/commands.md").read_text("utf-8"), re.M
+    )
+    free = {name: value for name, value in os.environ.items() if not name.endswith("_NUM_THREADS")}
+    threads = [sys.executable, "-c", "import torch; print(torch.get_num_threads())"]
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
+        words = shlex.split(
+            line.replace("tcp://HOST:8786", cluster.scheduler_address), comments=True
+        )
+        command = [
+            sys.executable,
+            "-m",
+            "dask",
+            "worker",
+            *words,
+            "--host",
+            "127.0.0.1",
+            "--no-dashboard",
+        ]
+        with (
+            subprocess.Popen(command, env=free) as worker,
+            Client(cluster, set_as_default=False) as client,
+        ):
+            try:
+                client.wait_for_workers(1, timeout=120)
+                (state,) = cluster.scheduler.workers.values()
+                cores = client.submit(lambda: __import__("torch").get_num_threads()).result()
+            finally:
+                worker.terminate()
+    assert (state.nthreads, state.memory_limit or 0) == (1, 0)
+    assert cores == int(subprocess.check_output(threads, env=free))

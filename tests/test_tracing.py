@@ -56,7 +56,7 @@ def by_hooks(folder, befores, forms, after):
     return (np.array(patched) - theirs) / (ours - theirs)
 
 
-@pytest.mark.parametrize("architecture", ["bert", "roberta", "electra"])
+@pytest.mark.parametrize("architecture", ["bert", "roberta", "electra", "mobilebert"])
 @pytest.mark.parametrize("forms", [("are", "is"), ("sits", "are")])
 def test_effects_are_those_of_plain_hooks(tiny, any_gap, architecture, forms):
     folder = tiny(architecture)

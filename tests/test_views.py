@@ -232,5 +232,5 @@ def test_pieces_gives_a_verdict_on_its_paper():
 def test_a_finding_does_not_rest_on_a_few_items():
     rows = pd.DataFrame({"series": ["one", "many"], "n": [1, 40], "layer": 1, "value": [0.0, 0.9]})
     rows = rows.assign(low=rows["value"], high=rows["value"])
-    assert "one" not in views.at_the_end(rows)
-    assert "%" not in views.at_the_end(rows[:1])
+    assert "one" not in views.at_the_end(rows, "")
+    assert "%" not in views.at_the_end(rows[:1], "")

@@ -21,6 +21,7 @@ _SETTINGS = {
     "distilbert": {"hidden_dim": 48},
     "albert": {"embedding_size": 16},
     "electra": {"embedding_size": 16},
+    "mobilebert": {"embedding_size": 16, "intra_bottleneck_size": 16, "true_hidden_size": 16},
     "modernbert": {"bos_token_id": 2, "eos_token_id": 3, "cls_token_id": 2, "sep_token_id": 3},
 }
 

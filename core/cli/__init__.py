@@ -1,10 +1,12 @@
 """The `layerwise` command."""
 
+import gc
 import io
 import os
 import sys
 import warnings
 from collections.abc import Sequence
+from typing import NoReturn
 
 from ..base.errors import LayerwiseError
 from .arguments import parse
@@ -32,3 +34,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:  # above all a full disk under standard output
         note(f"layerwise: {error}. Check that there is space, and permission to write.")
         return 2
+
+
+def program() -> NoReturn:
+    """The command as a process of its own."""
+    status = main()
+    gc.freeze()  # or Python spends half a second collecting torch's objects on its way out
+    sys.exit(status)

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from argparse import Namespace
 
-from ..base import paths, store
+from ..base import extras, paths, store
 from ..base.errors import LayerwiseError
 from ..base.model_names import SHIPPED_MODELS
 from ..training.pretraining import launch
@@ -40,4 +40,5 @@ def test(args: Namespace) -> int:
             f"There are no tests in {paths.ROOT}: they come with a checkout. "
             'Clone the repository, and run "python run.py test" there.'
         )
+    extras.require("The tests need their tools", "test", "cluster", "kkma")
     return subprocess.call([sys.executable, "-m", "pytest", *args.options], cwd=paths.ROOT)

@@ -33,6 +33,6 @@ def locate(name: str) -> Checkpoint:
 
 @lru_cache(maxsize=8)
 def load(checkpoint: Checkpoint) -> "Vocabulary":
-    from ..engine.vocabulary import read_vocabulary
+    from ..engine.tokenizer_files import read_vocabulary
 
     return read_vocabulary(checkpoint)

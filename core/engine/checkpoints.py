@@ -1,23 +1,18 @@
 """Finding a model's files, by hub id or folder, and knowing them again without loading them."""
 
+import json
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from ..base import host, store
 from ..base.errors import ModelError, first_line, quoted
-from ..base.model_names import BERT, KOREAN_BERT, LABELS, RUBERT, label
+from ..base.model_names import BERT, LABELS, label
 from . import downloads
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
-
-
-# Settings that these checkpoints were trained with and that their own files leave out.
-TOKENIZER_SETTINGS: dict[str, dict[str, bool]] = {
-    RUBERT: {"do_lower_case": False},
-    KOREAN_BERT: {"do_lower_case": True, "strip_accents": False},
-}
 
 
 @dataclass(frozen=True)
@@ -25,6 +20,15 @@ class Checkpoint:
     name: str
     folder: Path
     revision: str  # the hub's commit, or a stamp that changes with any of a folder's files
+
+    def settings(self, file: str) -> dict[str, Any]:
+        """One of its JSON files, or nothing if it has none."""
+        path = self.folder / file
+        return dict(json.loads(path.read_bytes())) if path.exists() else {}
+
+    def cause(self, error: BaseException) -> str:
+        """A library's error. A visitor must not see the server's paths in it."""
+        return first_line(error).replace(str(self.folder), self.name)
 
 
 held: dict[str, Checkpoint] = {}  # the copies of models that were given in memory, by name
@@ -89,13 +93,7 @@ def fetch(name: str, *, weights: bool = True) -> Checkpoint:
     """The checkpoint, downloaded if need be. Disk comes first: a stalled hub blocks for minutes."""
     if found := on_disk(name, weights=weights):
         return found
-    try:
-        downloads.download(name, weights)
-    except Exception as error:  # the hub's client raises its HTTP library's errors too
-        raise ModelError(
-            f"Model {quoted(name)} is not a folder here and could not be downloaded "
-            f"({first_line(error)}). Check the name and the connection, or use the default model."
-        ) from error
+    downloads.download(name, weights)
     if found := on_disk(name, weights=weights):
         return found
     raise ModelError(

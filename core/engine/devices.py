@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..base.errors import LayerwiseError, quoted
+from ..base.errors import LayerwiseError, first_line, quoted
 
 if TYPE_CHECKING:
     import torch
@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 # That comes to gigabytes over a long run, and compiling again costs next to nothing.
 os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
 os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
+# On CUDA torch sends some products to Triton, which fails where there is no C compiler.
+if not (os.environ.get("CC") or shutil.which("gcc") or shutil.which("clang")):
+    os.environ.setdefault("TORCH_DISABLE_NATIVE_JIT", "1")
 
 
 @dataclass(frozen=True)
@@ -37,21 +40,49 @@ def check_name(name: str | None) -> None:
 
 
 def choose(name: str | None = None) -> "torch.device":
-    """The named device, or else CUDA, MPS or the CPU, in that order."""
+    """The named device, or else the first that works of CUDA, MPS and the CPU."""
     import torch
 
+    from . import one_thread
+
     name = name or os.environ.get("LAYERWISE_DEVICE")
-    usable = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
-    usable = usable if torch.cuda.is_available() else []
-    usable += ["mps", "cpu"] if torch.backends.mps.is_available() else ["cpu"]
-    wanted = (name or usable[0]).lower()
+    found = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
+    found = found if torch.cuda.is_available() else []
+    found += ["mps", "cpu"] if torch.backends.mps.is_available() else ["cpu"]
+    wanted = (name or next(device for device in found if not _fault(device))).lower()
     wanted = "cuda:0" if wanted == "cuda" else wanted
-    if wanted not in usable:
+    if wanted not in found:
         raise LayerwiseError(
             f"Device {quoted(name)} is not available to this build of torch. "
-            f"Use one of: {', '.join(usable)}."
+            f"Use one of: {', '.join(found)}."
         )
+    if fault := _fault(wanted):
+        raise LayerwiseError(
+            f"Device {quoted(name)} fails with this build of torch ({fault}). Use the device cpu, "
+            "or install a build for it: docs/serving.md says how."
+        )
+    if wanted == "mps":
+        one_thread.at_a_time()
     return torch.device(wanted)
+
+
+@cache
+def _fault(device: str) -> str:
+    """A card that is too old for this build says that it is available, and fails at first use."""
+    import torch
+
+    from . import one_thread
+
+    if device == "cpu":
+        return ""
+    if device == "mps":
+        one_thread.at_a_time()
+    try:
+        ones = torch.ones(2, 2, device=device)
+        (ones @ ones).softmax(0).sum().item()
+    except (RuntimeError, AssertionError) as error:
+        return first_line(error)
+    return ""
 
 
 def describe() -> DeviceReport:
@@ -73,7 +104,7 @@ def describe() -> DeviceReport:
         return DeviceReport(
             "CPU",
             f"This machine has a GPU ({gpu}) that this build of torch cannot use. "
-            "Install a CUDA build that matches its driver, from pytorch.org.",
+            "Update its driver, or install a build for it: docs/serving.md says how.",
         )
     return DeviceReport("CPU")
 

@@ -1,11 +1,15 @@
 """A model's files from the hub."""
 
+import errno
 import io
-from concurrent.futures import ThreadPoolExecutor, wait
+import threading
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from contextlib import ExitStack
 from fnmatch import filter as matching
 from functools import partial
 from typing import Any
 
+from ..base.errors import ModelError, first_line, quoted
 from ..base.model_names import label
 from ..base.progress import Meter
 
@@ -16,6 +20,40 @@ _TIMEOUT = 10  # seconds
 
 def download(name: str, weights: bool) -> None:
     """`name` is a hub id, with any @revision."""
+    try:
+        _download(name, weights)
+    except Exception as error:  # the hub's client raises its HTTP library's errors too
+        raise ModelError(f"Model {quoted(name)} {_why_not(name, error)}") from error
+
+
+def _why_not(name: str, error: BaseException) -> str:
+    from huggingface_hub import errors
+
+    repository, _, revision = name.partition("@")
+    while isinstance(error, errors.LocalEntryNotFoundError) and error.__cause__:
+        error = error.__cause__  # it wraps whatever kept the hub from answering
+    status = getattr(getattr(error, "response", None), "status_code", 0)
+    log_in = 'log in with "hf auth login" or set HF_TOKEN'
+    if isinstance(error, errors.GatedRepoError):
+        return f"is gated. Accept its terms at huggingface.co/{repository}, and then {log_in}."
+    if isinstance(error, errors.RevisionNotFoundError):
+        return f"has no revision {quoted(revision)}. Use one of its branches, tags or commits."
+    if isinstance(error, errors.RepositoryNotFoundError) or status in (401, 403, 404):
+        return (
+            "is not a folder here, and the hub does not show it. Check the name or, if the model "
+            f"is private, {log_in}."
+        )
+    if status == 429:
+        return f"has to wait: the hub has had too many requests. Try in a few minutes, or {log_in}."
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EACCES, errno.EROFS):
+        return f"cannot be saved ({error.strerror}). Free some space, or move HF_HOME."
+    return (
+        f"is not on this machine and could not be downloaded ({first_line(error)}). Check the "
+        "connection and try again, or use a model that is here."
+    )
+
+
+def _download(name: str, weights: bool) -> None:
     from huggingface_hub import model_info, snapshot_download
 
     repository, _, revision = name.partition("@")
@@ -36,6 +74,7 @@ def _with_progress(fetch: "partial[Any]", title: str) -> None:
     from tqdm import tqdm
 
     bars: list[Any] = []
+    stopped = threading.Event()  # as when the user presses Stop or Ctrl-C
 
     class Bar(tqdm):  # type: ignore[type-arg]
         def __init__(self, *args: Any, **options: Any) -> None:
@@ -43,8 +82,14 @@ def _with_progress(fetch: "partial[Any]", title: str) -> None:
             super().__init__(*args, **options)
             bars.append(self)
 
+        def update(self, n: float | None = 1) -> None:
+            if stopped.is_set():
+                raise CancelledError
+            super().update(n or 0)
+
     meter, shown = Meter(title, 1), 0.0
-    with ThreadPoolExecutor(1) as thread:
+    with ThreadPoolExecutor(1) as thread, ExitStack() as on_leaving:
+        on_leaving.callback(stopped.set)
         fetching = thread.submit(fetch, tqdm_class=Bar)
         while wait([fetching], timeout=0.2).not_done:
             done = max(

@@ -8,15 +8,56 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from transformers import AutoConfig, AutoModelForMaskedLM
 
 from ..base import host
 from ..base.errors import ModelError
+from . import weights
+from .checkpoints import Checkpoint
 from .network import Ids, Network, equal_runs
+
+
+def read(checkpoint: Checkpoint) -> tuple[Any, bool]:
+    """The transformers model, and whether its files hold its head."""
+    config = AutoConfig.from_pretrained(checkpoint.folder, trust_remote_code=False)
+    if config.is_encoder_decoder:
+        raise ValueError("it generates text left to right")
+    heads = set()
+    if hasattr(config, "legacy"):  # DeBERTa has two kinds of head, and its config seldom says which
+        heads = {name.partition(".")[0] for name in weights.read(checkpoint)}
+        config.legacy = "lm_predictions" not in heads
+    model, info = AutoModelForMaskedLM.from_pretrained(
+        checkpoint.folder,
+        config=config,
+        dtype=torch.float32,
+        trust_remote_code=False,
+        output_loading_info=True,
+        weights_only=True,
+    )
+    # A checkpoint of the encoder alone has no prefix.
+    parts = (model.base_model_prefix, *dict(model.base_model.named_children()))
+    encoder = tuple(f"{part}." for part in parts)
+    missing, unused = (
+        {name for name in info[kind] if name.startswith(encoder)}
+        for kind in ("missing_keys", "unexpected_keys")
+    )
+    weights.check_encoder(checkpoint, missing, unused)
+    # DeBERTa v3 was trained to spot replaced words, and the head beside that one is not its own.
+    has_head = all("pooler" in x for x in info["missing_keys"]) and "mask_predictions" not in heads
+    return model.eval().requires_grad_(False), has_head
+
+
+def max_length(model: Any) -> int:
+    positions = getattr(getattr(model.base_model, "embeddings", None), "position_embeddings", None)
+    padding = getattr(positions, "padding_idx", None)
+    reserved = 0 if padding is None else padding + 1
+    return int(getattr(model.config, "max_position_embeddings", 512) - reserved)
 
 
 class GenericNetwork(Network):
     def __init__(self, model: Any, device: torch.device, sample: Ids) -> None:
-        super().__init__(model.to(device), device)
+        embeddings = model.to(device).get_input_embeddings().weight.detach()
+        super().__init__(embeddings, model.config.num_hidden_layers, model.config.hidden_size)
         self._model = model
         self._sample = torch.tensor([sample], device=device)
         self._blocks, self._final_norm = self._find_parts()

@@ -4,26 +4,26 @@ import gc
 import math
 import os
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
+import msgspec
 import torch
-import transformers
 from cachetools import LRUCache, cached
 
-from ..base import host
-from ..base.errors import LayerwiseError, ModelError, first_line, quoted
+from ..base.errors import LayerwiseError, ModelError, quoted
 from ..base.model_names import BERT, label
 from ..base.progress import Meter
-from . import checkpoints, devices, tuned
+from . import bert_weights, checkpoints, devices, memory, tuned
 from .checkpoints import Checkpoint
-from .generic import GenericNetwork
+from .imports import import_transformers
 from .network import Network
 from .scorer import Scorer
-from .vocabulary import Vocabulary, read_vocabulary
+from .tokenizer_files import read_vocabulary
+from .vocabulary import Vocabulary
 
-transformers.logging.set_verbosity_error()
-transformers.logging.disable_progress_bar()
+_ADVICE = f"Use a masked language model such as {BERT}."
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,9 @@ class Model:
     def scorer(self) -> Scorer:
         if not self.has_head:
             raise ModelError(
-                f"Model {quoted(self.checkpoint.name)} was saved without its output head, so it "
-                "cannot fill in words. Use a checkpoint that has one; word order works without."
+                f"Model {quoted(self.checkpoint.name)} was saved without its output head, or was "
+                "not trained to fill in words. "
+                "Use a checkpoint that has one; word order works without."
             )
         return Scorer(self.vocabulary, self.network)
 
@@ -56,12 +57,16 @@ def load(name: str, device: str | None = None, precision: str = "exact") -> Mode
 
 @cached(_loaded, condition=_listing)
 def _in_memory(checkpoint: Checkpoint, device: torch.device, dtype: torch.dtype) -> Model:
-    with _loading:
+    def keeping(most: int) -> Model:
         with _listing:
-            while not has_room():
-                _loaded.popitem()
-        gc.collect()
+            dropped = [_loaded.popitem() for _ in range(len(_loaded) - most)]
+        if dropped:
+            del dropped
+            gc.collect()
         return _build(checkpoint, device, dtype)
+
+    with _loading, memory.as_mistake():
+        return memory.or_else(partial(keeping, _capacity() - 1), partial(keeping, 0))
 
 
 def has_room() -> bool:
@@ -91,58 +96,66 @@ def compute_dtype(precision: str, device: torch.device) -> torch.dtype:
 
 def _build(checkpoint: Checkpoint, device: torch.device, dtype: torch.dtype) -> Model:
     meter = Meter(f"Loading {label(checkpoint.name)}", 1)
-    model, missing = _read_weights(checkpoint)
-    vocabulary = read_vocabulary(checkpoint, _max_length(model))
-    if not vocabulary.can_mask or vocabulary.size > model.get_input_embeddings().num_embeddings:
+    try:
+        settings = checkpoint.settings("config.json")
+        _check_kind(checkpoint, settings)
+        if bert_weights.supports(settings):
+            model = _tuned(
+                checkpoint, msgspec.convert(settings, bert_weights.Config), device, dtype
+            )
+        else:
+            model = _generic(checkpoint, device)
+    except Exception as error:  # a bad file surfaces as any of a dozen types
+        if isinstance(error, LayerwiseError) or memory.ran_out(error):
+            raise
+        raise ModelError(
+            f"Model {quoted(checkpoint.name)} does not load as a masked language model "
+            f"({checkpoint.cause(error)}). {_ADVICE}"
+        ) from error
+    meter.advance(1)
+    return model
+
+
+def _check_kind(checkpoint: Checkpoint, settings: dict[str, Any]) -> None:
+    name = quoted(checkpoint.name)
+    if settings.get("is_decoder") or settings.get("is_encoder_decoder"):
+        raise ModelError(f"Model {name} generates text left to right. {_ADVICE}")
+    if str(kind := settings.get("position_embedding_type")).startswith("relative_key"):
+        raise ModelError(
+            f"Model {name} has {kind} positions, which transformers no longer computes, so its "
+            f"numbers would be wrong. {_ADVICE}"
+        )
+
+
+def _tuned(
+    checkpoint: Checkpoint, config: bert_weights.Config, device: torch.device, dtype: torch.dtype
+) -> Model:
+    weights = replace(bert_weights.read(checkpoint, config, device), dtype=dtype)
+    blocks = [tuned.Block(weights, number) for number in range(config.num_hidden_layers)]
+    # What was read of a mapped file stays in memory as long as the mapping does. A new mapping,
+    # for the embeddings, lets go of the blocks' originals.
+    weights = bert_weights.read(checkpoint, config, device)
+    network = tuned.TunedNetwork(weights, blocks, dtype)
+    vocabulary = _vocabulary(checkpoint, network.max_length, len(network.embeddings))
+    return Model(checkpoint, vocabulary, network, weights.has_head)
+
+
+def _generic(checkpoint: Checkpoint, device: torch.device) -> Model:
+    import_transformers()
+    from . import generic
+
+    model, has_head = generic.read(checkpoint)
+    entries = model.get_input_embeddings().num_embeddings
+    vocabulary = _vocabulary(checkpoint, generic.max_length(model), entries)
+    network = generic.GenericNetwork(model, device, vocabulary.encode("a").ids)
+    return Model(checkpoint, vocabulary, network, has_head)
+
+
+def _vocabulary(checkpoint: Checkpoint, max_length: int, entries: int) -> Vocabulary:
+    vocabulary = read_vocabulary(checkpoint, max_length)
+    if not vocabulary.can_mask or vocabulary.size > entries:
         raise ModelError(
             f"Model {quoted(checkpoint.name)} has a tokenizer that does not fit its weights. "
             "Put the tokenizer that it was trained with in its folder."
         )
-    network: Network
-    if tuned.supports(model.config):
-        packed = tuned.pack(model, device, dtype)
-        # Weights are mapped from their file, and what was read of it stays in memory as long as
-        # the mapping does. A new mapping, for the embeddings, lets go of the blocks' originals.
-        del model
-        model, _ = _read_weights(checkpoint)
-        network = tuned.TunedNetwork(model, packed, device)
-    else:
-        network = GenericNetwork(model, device, vocabulary.encode("a").ids)
-    meter.advance(1)
-    return Model(checkpoint, vocabulary, network, has_head=not missing)
-
-
-def _read_weights(checkpoint: Checkpoint) -> tuple[Any, set[str]]:
-    """The transformers model, and the names of the head's weights that the files lack."""
-    advice = f"Use a masked language model such as {BERT}."
-    try:
-        model, info = transformers.AutoModelForMaskedLM.from_pretrained(
-            checkpoint.folder,
-            dtype=torch.float32,
-            trust_remote_code=False,
-            output_loading_info=True,
-            # The older format is a pickle. torch reads only its tensors, but visitors get none.
-            weights_only=True,
-            use_safetensors=host.current.is_shared or None,
-        )
-    except Exception as error:  # a bad file surfaces as any of a dozen types
-        raise ModelError(
-            f"Model {quoted(checkpoint.name)} does not load as a masked language model "
-            f"({first_line(error)}). {advice}"
-        ) from error
-    if getattr(model.config, "is_decoder", False) or model.config.is_encoder_decoder:
-        raise ModelError(f"Model {quoted(checkpoint.name)} generates text left to right. {advice}")
-    missing = {name for name in info["missing_keys"] if "pooler" not in name}
-    if lost := sorted(name for name in missing if name.startswith(f"{model.base_model_prefix}.")):
-        raise ModelError(
-            f"Model {quoted(checkpoint.name)} lacks {len(lost)} of its encoder's weights, such as "
-            f"{lost[0]}. Save or download it again."
-        )
-    return model.eval().requires_grad_(False), missing
-
-
-def _max_length(model: Any) -> int:
-    positions = getattr(getattr(model.base_model, "embeddings", None), "position_embeddings", None)
-    padding = getattr(positions, "padding_idx", None)
-    reserved = 0 if padding is None else padding + 1
-    return int(getattr(model.config, "max_position_embeddings", 512) - reserved)
+    return vocabulary

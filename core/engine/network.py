@@ -2,13 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
-from typing import Any
 
 import torch
 from torch import Tensor
 
-from ..base.errors import ModelError
+from . import memory
 
 Ids = Sequence[int]
 
@@ -17,11 +17,9 @@ _MOST_TOKENS = 65536
 
 
 class Network(ABC):
-    def __init__(self, model: Any, device: torch.device) -> None:
-        self.device = device
-        self.depth: int = model.config.num_hidden_layers
-        self.width: int = model.config.hidden_size
-        self.embeddings: Tensor = model.get_input_embeddings().weight.detach().to(device)
+    def __init__(self, embeddings: Tensor, depth: int, width: int) -> None:
+        self.device, self.embeddings = embeddings.device, embeddings
+        self.depth, self.width = depth, width
         self.batch_tokens = self._tokens_that_fit()
 
     def batches(self, inputs: Sequence[Ids]) -> Iterator[list[int]]:
@@ -45,21 +43,17 @@ class Network(ABC):
         The inputs' tokens are laid end to end with no padding, and `rows` picks among them, in
         rising order. A batch that the device has no room for is halved, and so are later ones.
         """
-        try:
-            return self._states(inputs, rows, depth)
-        except torch.OutOfMemoryError:
-            if len(inputs) == 1:
-                raise ModelError(
-                    f"The device {self.device} has no memory left for even one sentence. "
-                    "Close other programs that use it, or use the device cpu."
-                ) from None
-        # Out here the traceback has let go of the failed pass's tensors.
-        first, second = inputs[: len(inputs) // 2], inputs[len(inputs) // 2 :]
-        cut = sum(map(len, first))
-        self.batch_tokens = min(self.batch_tokens, cut)
-        parts = (None, None) if rows is None else (rows[rows < cut], rows[rows >= cut] - cut)
-        halves = zip((first, second), parts, strict=True)
-        return torch.cat([self.states(half, part, depth) for half, part in halves], dim=1)
+
+        def in_halves() -> Tensor:
+            first, second = inputs[: len(inputs) // 2], inputs[len(inputs) // 2 :]
+            cut = sum(map(len, first))
+            self.batch_tokens = min(self.batch_tokens, cut)
+            parts = (None, None) if rows is None else (rows[rows < cut], rows[rows >= cut] - cut)
+            halves = zip((first, second), parts, strict=True)
+            return torch.cat([self.states(half, part, depth) for half, part in halves], dim=1)
+
+        whole = partial(self._states, inputs, rows, depth)
+        return memory.or_else(whole, in_halves if len(inputs) > 1 else None)
 
     @abstractmethod
     def _states(self, inputs: Sequence[Ids], rows: Tensor | None, depth: int | None) -> Tensor: ...

@@ -10,6 +10,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from . import memory
 from .masking import Cloze, Term
 from .network import Network
 from .readouts import Readout, raw
@@ -111,7 +112,7 @@ class Sums:
 
         for clozes, states in _gathered(with_logits_added(), network.batch_tokens // 2):
             ranked = [row for row, cloze in enumerate(clozes) if cloze in wanted]
-            normalisers, best = _whole_vocabulary(network, states, ranked, self._top)
+            normalisers, best = _in_parts(network, states, ranked, self._top)
             fillers.update(zip((clozes[row] for row in ranked), best, strict=True))
             for cloze, normaliser in zip(clozes, normalisers, strict=True):
                 for index, weight in self._normaliser_uses[cloze]:
@@ -139,6 +140,23 @@ def _gathered(each: Iterable[tuple[Cloze, Tensor]], rows: int) -> Read:
             group = {}
     if group:
         yield list(group), torch.stack(list(group.values()))
+
+
+def _in_parts(
+    network: Network, states: Tensor, ranked: list[int], top: int
+) -> tuple[NDArray[np.float32], list[Fillers]]:
+    """`_whole_vocabulary`, for as many clozes at a time as there is memory for."""
+
+    def in_halves() -> tuple[NDArray[np.float32], list[Fillers]]:
+        cut = len(states) // 2
+        first = _in_parts(network, states[:cut], [row for row in ranked if row < cut], top)
+        second = _in_parts(network, states[cut:], [row - cut for row in ranked if row >= cut], top)
+        return np.concatenate([first[0], second[0]]), first[1] + second[1]
+
+    def whole() -> tuple[NDArray[np.float32], list[Fillers]]:
+        return _whole_vocabulary(network, states, ranked, top)
+
+    return memory.or_else(whole, in_halves if len(states) > 1 else None)
 
 
 def _whole_vocabulary(

@@ -1,21 +1,20 @@
 """A model with its language, device and precision, which can be named without loading it."""
 
 import os
-import threading
 from dataclasses import dataclass
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .. import languages
 from ..base.choices import PRECISIONS, check_choice
+from ..base.errors import ModelError, quoted
 from . import checkpoints, devices, in_memory
+from .imports import import_engine
 
 if TYPE_CHECKING:
     from .models import Model
 
 # A hub id with any @revision, a folder, or a transformers model with its tokenizer.
 ModelSource = str | os.PathLike[str] | tuple[Any, Any] | None
-_importing = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -61,10 +60,6 @@ def model_name(model: ModelSource) -> str:
     """Empty for none."""
     if model is None or isinstance(model, str | os.PathLike):
         return checkpoints.canonical(os.fspath(model or ""))
+    if isinstance(model, list | tuple) and all(isinstance(name, str) for name in model):
+        raise ModelError(f"The model {quoted(model)} is a list of names. Give one in each call.")
     return in_memory.adopt(model)
-
-
-def import_engine() -> None:
-    """Two threads that import torch and transformers at once can each find the other's half."""
-    with _importing:
-        import_module(".models", __package__)

@@ -1,19 +1,14 @@
 """A model's tokenizer: text to pieces, and pieces back to the words they belong to."""
 
 import sys
-import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 from tokenizers import Tokenizer
-from transformers import AutoTokenizer, BertTokenizer
 
-from ..base.errors import ModelError, SentenceError, first_line, quoted
+from ..base.errors import SentenceError, quoted
 from ..text.words import Span
-from .checkpoints import TOKENIZER_SETTINGS, Checkpoint
 
 # Typographic marks, and what stands in for each where a vocabulary lacks it.
 _PLAIN_MARKS = {
@@ -34,19 +29,21 @@ class Encoded:
 class Vocabulary:
     """Safe to share between threads: the tokenizer is set up once and never changed."""
 
-    def __init__(self, loaded: Any, max_length: int | None = None) -> None:
-        """From a transformers tokenizer. Without `max_length`, text of any length is taken."""
-        self._tokenizer: Tokenizer = loaded.backend_tokenizer
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        self._tokenizer.encode_special_tokens = True  # a typed "[SEP]" is text
-        self.size = len(loaded)
-        self.can_mask = loaded.mask_token_id is not None
-        self.mask: int = loaded.mask_token_id
-        self.unknown: int | None = loaded.unk_token_id
-        self.max_length: int = (
-            min(max_length, loaded.model_max_length) if max_length else sys.maxsize
-        )
+    def __init__(
+        self,
+        tokenizer: Tokenizer,
+        mask: str | None = "[MASK]",
+        unknown: str | None = "[UNK]",
+        max_length: int = sys.maxsize,
+    ) -> None:
+        self._tokenizer = tokenizer
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True  # a typed "[SEP]" is text
+        self.size: int = tokenizer.get_vocab_size()
+        self.mask: int = mask and tokenizer.token_to_id(mask)  # type: ignore[assignment]
+        self.unknown: int | None = tokenizer.token_to_id(unknown) if unknown else None
+        self.can_mask, self.max_length = self.mask is not None, max_length
         self._plain = {
             ord(mark): plain
             for mark, plain in _PLAIN_MARKS.items()
@@ -103,45 +100,3 @@ class Vocabulary:
     def text(self, piece: int) -> str:
         """A piece's letters alone."""
         return self.pieces([piece])[0].removeprefix("##").strip("▁")
-
-
-def read_vocabulary(checkpoint: Checkpoint, max_length: int | None = None) -> Vocabulary:
-    name, folder = checkpoint.name, checkpoint.folder
-    remedy = "Put its tokenizer.json or vocab.txt in the model's folder."
-    settings = TOKENIZER_SETTINGS.get(name, {})
-    try:
-        if (folder / "vocab.txt").exists() and not any(folder.glob("tokenizer*.json")):
-            loaded = _from_entries_alone(folder / "vocab.txt", settings)
-        else:
-            loaded = AutoTokenizer.from_pretrained(folder, trust_remote_code=False, **settings)
-        vocabulary = Vocabulary(loaded, max_length)
-    except ModelError:
-        raise
-    except Exception as error:  # each tokenizer class fails in its own way
-        raise ModelError(
-            f"Model {quoted(name)} has no tokenizer that gives character offsets "
-            f"({first_line(error)}). {remedy}"
-        ) from error
-    if len(loaded) <= len(loaded.all_special_ids):
-        raise ModelError(f"Model {quoted(name)} has no vocabulary. {remedy}")
-    return vocabulary
-
-
-def _from_entries_alone(file: Path, settings: dict[str, bool]) -> Any:
-    """With no settings to go by, a vocabulary keeps what it has entries for: capitals, accents."""
-    # Not splitlines() or a bare strip(): some entries hold characters that they take for spaces.
-    lines = file.read_text(encoding="utf-8-sig").rstrip(" \t\n").split("\n")
-    entries = [line.strip(" \t") for line in lines]  # an empty one stays, since lines are ids
-    if "[UNK]" not in entries:
-        raise ModelError(
-            f"{quoted(file)} has no line that is just [UNK], so it is not a WordPiece vocabulary. "
-            "Put one entry on each line, or put the tokenizer.json beside it."
-        )
-    letters = "".join(entry for entry in entries if not entry.startswith("["))
-    options: dict[str, Any] = {
-        "do_lower_case": letters == letters.lower(),
-        "strip_accents": unicodedata.is_normalized("NFD", letters),
-    }
-    ids = {entry: index for index, entry in enumerate(entries)}
-    options.update(settings)
-    return BertTokenizer(vocab=ids, **options)

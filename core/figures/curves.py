@@ -90,7 +90,7 @@ def curves(
     ]
     if not np.isnan(numbers[:, 2]).all():
         band = {"y": number("low", axis), "y2": {"field": "high"}}
-        layers.insert(0, layer("area", base | band, opacity=0.18))
+        layers.insert(0, layer("area", base | band, opacity=0.18 if len(lines) < 4 else 0.07))
     if chance is not None:
         layers += rule("y", chance, "chance" if chance else "no difference")
     if mark is not None:

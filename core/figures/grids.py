@@ -25,6 +25,8 @@ from .base import (
 _LAYERS = {"field": "layer", "type": "ordinal", "title": "Layer", "axis": EVERY_LABEL}
 _LAYERS_UP = _LAYERS | {"sort": "descending"}
 _LETTER, _MARGIN, _LEAST_COLUMN, _HALF_A_PAGE = 6.5, 50, 9, 420  # in pixels, roughly
+# `width` changes while a page lays the chart out, which would turn labels after their room is set.
+_ROOM = f"(containerSize()[0] ? containerSize()[0] - {_MARGIN} : width)"
 _NAMED_ROWS = 60
 
 
@@ -49,8 +51,7 @@ def pair_heatmap(cells: pd.DataFrame, chosen: int | None = None) -> Figure:
 
 def effect_heatmap(cells: pd.DataFrame) -> Figure:
     """layer, position, word, effect. The shade stops at 1, and the number does not."""
-    columns = _columns(cells["position"], cells["word"])
-    columns.axis["axis"]["orient"] = "top"  # where a projector has room for the words
+    columns = _columns(cells["position"], cells["word"], on_top=True)  # for a projector
     looks = {
         "label": columns.labels,
         "word": cells["word"].map(isolated),
@@ -144,19 +145,22 @@ class _Columns(NamedTuple):
     height: int  # that turned labels take
 
 
-def _columns(numbers: "pd.Series[int]", texts: "pd.Series[str]") -> _Columns:
+def _columns(numbers: "pd.Series[int]", texts: "pd.Series[str]", on_top: bool = False) -> _Columns:
     """Where there is room, a label is level and gives each word a line. Otherwise it is turned."""
     named = dict(zip(numbers, texts, strict=True))
     labels = {at: f"{at} {' '.join(map(isolated, text.split(' ')))}" for at, text in named.items()}
     order = [list(labels.values())[place] for place in from_the_left(list(named.values()))]
     widths = [_LETTER * max(map(len, text.split(" "))) + 3 for text in named.values()]
     level_width = len(widths) * max((a + b) / 2 for a, b in pairwise([0, *widths]))
-    narrow, words = f"width < {level_width}", "slice(split(datum.value, ' '), 1)"
+    narrow, words = f"{_ROOM} < {level_width}", "slice(split(datum.value, ' '), 1)"
     in_a_line = f"reverse({words})" if direction(" ".join(named.values())) == "rtl" else words
     axis = {
         "labelExpr": f"{narrow} ? join({in_a_line}, ' ') : {words}",
         "labelAngle": {"expr": f"{narrow} ? 270 : 0"},
-        "labelFontSize": {"expr": f"clamp(width / {len(named)}, {_LEAST_COLUMN}, 13)"},
+        "labelAlign": {"expr": f"{narrow} ? '{'left' if on_top else 'right'}' : 'center'"},
+        "labelBaseline": {"expr": f"{narrow} ? 'middle' : '{'bottom' if on_top else 'top'}'"},
+        "orient": "top" if on_top else "bottom",
+        "labelFontSize": {"expr": f"clamp({_ROOM} / {len(named)}, {_LEAST_COLUMN}, 13)"},
         **EVERY_LABEL,
     }
     x = name("label", title=None, sort=order, axis=axis)

@@ -114,7 +114,7 @@ class Viewable(ABC):
     @property
     def finding(self) -> Finding:
         """The result in words."""
-        return joined(self.view().findings)
+        return joined(self.view().findings, "\n")
 
     def chart(self) -> "altair.LayerChart":
         """The page's chart, as an Altair chart with a title and a legend."""

@@ -43,6 +43,12 @@ class Language:
     analysers: Mapping[str, Analyser] = field(default_factory=dict)  # by protocol
     examples: Mapping[str, tuple[Example, ...]] = field(default_factory=dict)  # by instrument
 
+    def __post_init__(self) -> None:
+        """Any good sentence will do to show pieces."""
+        if "order" in self.examples and "pieces" not in self.examples:
+            intact = self.examples["order"][-1]._replace(name="An everyday sentence")
+            object.__setattr__(self, "examples", {**self.examples, "pieces": (intact,)})
+
     def contrast_for(self, sentence: str) -> str | None:
         """The contrast that an agreement example comes with."""
         named = self.examples.get("agreement", ())

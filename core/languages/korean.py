@@ -2,10 +2,12 @@
 
 import threading
 from functools import cache, lru_cache
+from subprocess import SubprocessError
 from typing import Any
 
 import regex
 
+from ..base import extras
 from ..base.errors import LayerwiseError, SentenceError, first_line, quoted
 from ..text.words import lexical_words, split_words
 from .base import Example, Language, Morpheme
@@ -55,16 +57,17 @@ def analyse(text: str) -> list[Morpheme]:
 
 @cache
 def _kkma() -> Any:
+    extras.require("The paper's Korean analyser needs konlpy", "kkma")
     try:
         import jpype.config
         from konlpy.tag import Kkma
 
         jpype.config.destroy_jvm = False  # or a JVM started off the main thread blocks exit
         return Kkma()
-    except (ImportError, OSError, ValueError) as error:
+    except (ImportError, OSError, ValueError, SubprocessError) as error:  # the last is a Mac's
         raise LayerwiseError(
             f"The paper's Korean analyser, Kkma, did not start ({first_line(error)}). Install "
-            'Java and the "kkma" extra (pip install konlpy), or use the default protocol.'
+            "Java, or use the default protocol."
         ) from error
 
 

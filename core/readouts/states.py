@@ -13,6 +13,7 @@ from ..base.errors import SentenceError, quoted
 from ..base.model_names import label
 from ..base.progress import Meter
 from ..data.userdata.in_memory import as_sentences
+from ..engine import memory
 from ..engine.setup import ModelSource, Setup
 from ..text.words import is_unspaced, normalise, split_finely
 
@@ -69,7 +70,8 @@ def states(
     found, meter = {}, Meter("Reading sentences", len(texts) if len(texts) > 100 else 0)
     for batch in loaded.network.batches([ids for ids, _ in read]):
         inputs = [read[index][0] for index in batch]
-        each = loaded.network.states(inputs).cpu().split(list(map(len, inputs)), dim=1)
+        with memory.as_mistake():
+            each = loaded.network.states(inputs).cpu().split(list(map(len, inputs)), dim=1)
         for index, pieces in zip(batch, each, strict=True):
             words = read[index][1]
             vectors = np.stack(

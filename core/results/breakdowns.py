@@ -88,9 +88,16 @@ def items_of(run: "Result", curve: Curve) -> Items | None:
     )
 
 
+def as_names(by: By) -> list[str]:
+    """In lower case, as a file's header is read."""
+    return list(
+        dict.fromkeys(str(name).lower() for name in ([by] if isinstance(by, str) else by) if name)
+    )
+
+
 def breakdown(run: "Result", curve: Curve, by: By = ()) -> pd.DataFrame:
     """The result columns for each combination of labels, with a column for each name in `by`."""
-    names = list(dict.fromkeys([by] if isinstance(by, str) else by))
+    names = as_names(by)
     offered = groupings(run, curve) if len(names) < 2 else crossable(run, curve)
     if unknown := [name for name in names if name not in offered]:
         raise LayerwiseError(_why_not(run, curve, unknown[0], offered))

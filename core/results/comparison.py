@@ -102,7 +102,8 @@ def difference(first: Side, second: Side) -> View:
         said = said.then(
             " This compares only the {} items that both have, of {} in A and {} in B.", *sizes
         )
-    return replace(view, findings=[said], notes=[f"95% intervals. n = {last['n']:,}."])
+    units = f", in {last['units']:,} independent units" if last["units"] < last["n"] else ""
+    return replace(view, findings=[said], notes=[f"95% intervals. n = {last['n']:,}{units}."])
 
 
 def ahead(rows: pd.DataFrame) -> tuple[list[int], list[int]]:
@@ -131,6 +132,7 @@ def _difference(first: Side, second: Side) -> pd.DataFrame:
             "n": len(shared),
             "first_n": len(ours.about),
             "second_n": len(theirs.about),
+            "units": len(set(units)),
         }
     )
 

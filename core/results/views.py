@@ -1,14 +1,17 @@
 """The views that any run has, and what an experiment's own views of its runs are made of."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from ..base.errors import LayerwiseError
 from ..figures.base import Figure
 from ..figures.curves import MOST_LINES, Line, curves
 from ..figures.points import intervals
 from ..figures.view import View
+from ..text.direction import isolated
 from ..text.findings import Finding, joined, listed, with_interval
 from . import breakdowns
 from .breakdowns import By
@@ -27,7 +30,7 @@ def of_run(run: "Result", curve: Curve, by: By = (), only: Sequence[str] = ()) -
     """One curve, overall or by groups. `only` keeps some of the series."""
     if not by and run.curve(**curve).empty:  # it has no overall figure
         by = breakdowns.groupings(run, curve)[0]
-    names = [by] if isinstance(by, str) else list(dict.fromkeys(by))
+    names = breakdowns.as_names(by)
     rows = breakdowns.breakdown(run, curve, names)
     labels = rows.iloc[:, len(run.table.columns) :].to_numpy()
     groups = [", ".join(map(": ".join, zip(names, row, strict=True))) for row in labels]
@@ -37,13 +40,13 @@ def of_run(run: "Result", curve: Curve, by: By = (), only: Sequence[str] = ()) -
     rows = rows.assign(series=series)
     rows = rows[rows["series"].isin(only)] if only else rows
     title = breakdowns.describe(run, curve) + (f", by {listed(names)}" if names else "")
-    figure = draw(rows, run.experiment.metrics[curve["metric"]])
+    metric = run.experiment.metrics[curve["metric"]]
     notes = [
         *run.record.notes,
         *run.experiment.remarks(run, rows),
         counts(rows, [run], sizes=False),
     ]
-    return View(title, run.title, figure, [at_the_end(rows)], notes)
+    return View(title, run.title, draw(rows, metric), [at_the_end(rows, metric.title)], notes)
 
 
 def every_view(run: "Result") -> Iterator[View]:
@@ -53,6 +56,10 @@ def every_view(run: "Result") -> Iterator[View]:
     if len(run.curve(**main)):
         yield of_run(run, main)
     yield from (of_run(run, main, by) for by in breakdowns.groupings(run, main)[:_MOST_BREAKDOWNS])
+    own = [name for name in breakdowns.crossable(run, main) if breakdowns.own_column(run, name)]
+    if len(own) > 1:
+        with suppress(LayerwiseError):  # they may make too many groups together
+            yield of_run(run, main, own[:2])
     yield from (of_run(run, curve) for curve in others)
 
 
@@ -66,14 +73,16 @@ def draw(rows: pd.DataFrame, metric: Metric) -> Figure:
     return intervals(grouped.tail(1), metric.title + where, metric.chance)
 
 
-def at_the_end(rows: pd.DataFrame) -> Finding:
+def at_the_end(rows: pd.DataFrame, metric: str) -> Finding:
     """Each series' last figure or, of many, the lowest and the highest."""
     last = rows.groupby("series", sort=False).tail(1)
     enough = last[last["n"] >= LEAST_ITEMS]
     if enough.empty:
         names = listed(list(last["series"][:_MOST_NAMED]))
         return Finding("There are too few items for a finding: {}.", names)
-    said = Finding("At the last layer: " if last["layer"].notna().any() else "Measured: ")
+    said = Finding(
+        f"{metric}, at the last layer: " if last["layer"].notna().any() else f"{metric}: "
+    )
     if len(enough) <= _MOST_NAMED:
         found = joined((_for(row) for _, row in enough.iterrows()), "; ")
     elif not differ_clearly(enough):
@@ -146,4 +155,5 @@ def counts(table: pd.DataFrame, runs: Sequence["Result"], sizes: bool = True) ->
 
 
 def _for(row: "pd.Series[Any]") -> Finding:
-    return Finding("{} for {}", with_interval(row), row["series"])
+    name = isolated(row["series"]).replace("{", "{{").replace("}", "}}")  # not a value, so not bold
+    return Finding(f"{{}} for {name}", with_interval(row))

@@ -11,7 +11,7 @@ import pandas as pd
 from ..base import host, progress
 from ..base.errors import LayerwiseError
 from ..data.userdata import Data
-from ..engine.setup import import_engine
+from ..engine.imports import import_engine, import_transformers
 from ..results.record import Request
 from ..results.result import Result
 from ..results.storage import UnsavedError
@@ -58,6 +58,7 @@ class Job:
                 with progress.reporting(self._report), turns.background(self._stop_if_asked):
                     self._report(progress.Update("Starting", 0, None))
                     import_engine()
+                    import_transformers()
                     self.result = running.carry_out(self.request, self.data)
             finally:
                 _one_at_a_time.release()

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ..base.errors import LayerwiseError
 from ..engine import checkpoints
-from ..engine.setup import import_engine
+from ..engine.imports import import_engine
 
 _DELAY = 1.0  # seconds, for the browser to draw the page that is already answered
 _started: set[str] = set()

@@ -1,19 +1,14 @@
 """Training a WordPiece vocabulary, as BERT's is."""
 
 from collections.abc import Iterable
-from typing import Any
 
-from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, trainers
-from transformers import BertTokenizer
+from tokenizers import Tokenizer, trainers
 
-SPECIAL_TOKENS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
+from ..engine.tokenizer_files import SPECIAL_TOKENS, wordpiece
 
 
-def train(texts: Iterable[str], size: int) -> Any:
+def train(texts: Iterable[str], size: int) -> Tokenizer:
     """A cased tokenizer of `size` entries, or of fewer if the text has no more to give."""
-    tokenizer = Tokenizer(models.WordPiece(unk_token="[UNK]"))
-    tokenizer.normalizer = normalizers.BertNormalizer(lowercase=False, strip_accents=False)
-    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
     trainer = trainers.WordPieceTrainer(
         vocab_size=size,
         special_tokens=SPECIAL_TOKENS,
@@ -21,5 +16,6 @@ def train(texts: Iterable[str], size: int) -> Any:
         limit_alphabet=(size - len(SPECIAL_TOKENS)) // 2,
         show_progress=False,
     )
+    tokenizer = wordpiece({token: index for index, token in enumerate(SPECIAL_TOKENS)})
     tokenizer.train_from_iterator(texts, trainer)
-    return BertTokenizer(vocab=tokenizer.get_vocab(), do_lower_case=False, strip_accents=False)
+    return tokenizer

@@ -17,6 +17,7 @@ from ..data import userdata
 from ..data.corpora import files
 from ..data.userdata import Data, OtherLanguageError
 from ..data.userdata.data import unclashed
+from ..engine import memory
 from ..engine.setup import ModelSource, Setup
 from ..experiments.shared.reading import check_script
 from ..results import storage, table
@@ -84,7 +85,7 @@ def compute(
 ) -> storage.Finished:
     setup = _setup(request, device)
     notes = check_data(request, data) if data else []
-    with files.recording() as checksums:
+    with files.recording() as checksums, memory.as_mistake():
         measured = experiment_named(request.experiment).measure(request, setup, data)
     if not measured.scores:
         reasons = {reason for counts in measured.skipped.values() for reason in counts}

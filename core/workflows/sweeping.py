@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from ..base import progress, store
+from ..base import extras, progress, store
 from ..base.arguments import documented
 from ..base.errors import LayerwiseError, NoDataError, first_line, quoted
 from ..results import storage
@@ -90,13 +90,9 @@ def _compute(request: Request, device: str | None, fresh: bool) -> _Computed:
 def _on_cluster(
     scheduler: str, grid: Sequence[Request], arguments: tuple[str | None, bool]
 ) -> Iterator[tuple[Request, _Computed]]:
-    try:
-        from distributed import Client, as_completed
-    except ImportError:
-        raise LayerwiseError(
-            f"The scheduler {quoted(scheduler)} needs Dask, which is not installed. "
-            'Install the extra "cluster" (pip install ".[cluster]"), or leave out --scheduler.'
-        ) from None
+    extras.require(f"The scheduler {quoted(scheduler)} needs Dask", "cluster")
+    from distributed import Client, as_completed
+
     try:
         with ThreadPoolExecutor(1) as thread:  # a notebook's own event loop is running
             thread.submit(

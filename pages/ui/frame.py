@@ -109,11 +109,19 @@ def start(page: Page) -> None:
             if heading:
                 st.html(f'<p class="group">{heading}</p>')
             for other in group:
-                link(other)
+                link(other, **_as_left(other, page))
     st.title(page.question, anchor=False)
 
 
-def link(page: Page, label: str | None = None, **query: str) -> None:
+def _as_left(other: Page, here: Page) -> dict[str, str]:
+    """The menu goes back to a page as it was left, unless the language has changed since."""
+    left = st.session_state.setdefault("addresses", {})
+    left[here] = st.query_params.to_dict()
+    same_language = left.get(other, {}).get("lang") == left[here].get("lang")
+    return dict(left.get(other, {})) if same_language else {}
+
+
+def link(page: Page, label: str | None = None, /, **query: str) -> None:
     """A link that keeps the chosen language."""
     if (lang := address.get("lang", "")) and lang in languages.every():
         query = {"lang": lang, **query}

@@ -3,13 +3,18 @@
 import os
 import secrets
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from fnmatch import fnmatch
 
 import streamlit as st
+from starlette.datastructures import URL, MutableHeaders
 from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.status import WS_1008_POLICY_VIOLATION
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
 
 from layerwise.core.serving import visitors
 
@@ -57,3 +62,26 @@ class VisitorCookie(BaseHTTPMiddleware):
         if is_page and has_visitors() and _COOKIE not in request.cookies:
             response.set_cookie(_COOKIE, secrets.token_urlsafe(), _YEAR, httponly=True)
         return response
+
+
+class KnownOrigin:
+    """A page may connect from the address that it asks for, or from one of the allowed names.
+
+    A proxy may rewrite Host, and then only Origin has the name that the visitor used. Streamlit's
+    own check knows no wildcards, and asks an outside service before it refuses.
+    """
+
+    def __init__(self, app: ASGIApp, names: Sequence[str]) -> None:
+        self._app, self._names = app, [name.lower() for name in names if name != "*"]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = MutableHeaders(scope=scope) if scope["type"] == "websocket" else None
+        if headers is not None and "origin" in headers:
+            origin, host = URL(headers["origin"]), headers.get("host")
+            if origin.netloc != host and not any(
+                fnmatch(origin.hostname or "", x) for x in self._names
+            ):
+                await WebSocketClose(WS_1008_POLICY_VIOLATION)(scope, receive, send)
+                return
+            headers["origin"] = f"{origin.scheme}://{host}"
+        await self._app(scope, receive, send)

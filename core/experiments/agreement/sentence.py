@@ -20,12 +20,12 @@ from ...figures.base import (
 from ...figures.curves import Line
 from ...figures.grids import word_grid
 from ...figures.view import View
-from ...text.findings import Finding, percent
+from ...text.findings import Finding, joined, percent
 from ...text.slots import FORMS_SYNTAX, Slot, parse_slot
 from ...text.words import Word, normalise
 from ..shared import lexicons
 from ..shared.answers import answered, check_size
-from ..shared.forms import EARLY_LEAD, FILLERS, FormScores, score_forms, shares
+from ..shared.forms import FILLERS, FormScores, early_lead, score_forms, shares
 from ..shared.options import lens_notes
 from ..shared.reading import Seen, check_script, seen
 from ..shared.typed import CurveAnswer, about, instrument
@@ -108,7 +108,8 @@ class Agreement(CurveAnswer):
         letters = cells["word"].str.removeprefix("##")
         shown = cells["word"].mask(~cells["whole"] & letters.map(str.isalnum), "…" + letters)
         figure = word_grid(cells, list(shown), list(colours))
-        return View("Likeliest one-piece fillers (… is a fragment)", about([self]), figure)
+        title = f"{label(self.model)}'s likeliest one-piece fillers (… is a fragment)"
+        return View(title, about([self]), figure)
 
     @property
     def finding(self) -> Finding:
@@ -121,9 +122,8 @@ class Agreement(CurveAnswer):
             ending = "does not end up ahead: the last layer gives {} a share of {}."
             return said.then(ending, forms[leader].text, percent(last[leader]))
         if self._ahead[0]:
-            said = said.then("ends with a share of {}." + EARLY_LEAD, percent(last[0]))
-            regained = " It loses that lead on the way, and has it again from {} on."
-            return said.then(regained, f"layer {self.ahead_from}") if self.ahead_from else said
+            said = said.then("ends with a share of {}.", percent(last[0]))
+            return joined([said, early_lead(self._ahead)], "")
         ending = "stays ahead from {} on, and ends with a share of {}."
         return said.then(ending, f"layer {self.ahead_from}", percent(last[0]))
 
@@ -164,9 +164,8 @@ def agreement(
         from ...readouts.lenses.library import readout
 
         scored = score_forms(setup, batch, readout(setup, lens), how, FILLERS, typed=True)
-        vocabulary = setup.load().vocabulary
         return [
-            Preferences(scores, seen(vocabulary, slot.filled(slot.forms[0])[0]))
+            Preferences(scores, seen(setup, slot.filled(slot.forms[0])[0]))
             for slot, scores in zip(batch, scored, strict=True)
         ]
 

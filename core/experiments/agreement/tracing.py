@@ -214,8 +214,9 @@ def _run(setup: Setup, slot: Slot, given: Slot | None) -> Effects:
     scorer.compare(slot, "form")  # refuses forms that it cannot read
     if not (proposed := given or propose(scorer, slot, lexicons.morphology(setup.language))):
         raise NoContrastError(
-            f"For {quoted(slot)}, no contrast can be proposed: changing a noun's number gives no "
-            "sentence that is clearly good. Write it again, and change the word that decides "
+            f"For {quoted(slot)}, no contrast can be proposed: no noun has another number that "
+            "is known here and gives a clearly good sentence. "
+            "Write it again, and change the word that decides "
             "between the forms, so that the other form is right."
         )
     other, cues = proposed, _cues(slot.words, proposed.words)
@@ -233,7 +234,7 @@ def _run(setup: Setup, slot: Slot, given: Slot | None) -> Effects:
         )
     effects = (scorer.patched_margins(patching) - contrast_margin) / gap
     texts = dict.fromkeys(x.filled(slot.forms[0])[0] for x in (slot, slot if masked else other))
-    read = [seen(scorer.vocabulary, text) for text in texts]
+    read = [seen(setup, text) for text in texts]
     both = round(margin, 4), round(contrast_margin, 4)
     return Effects(
         str(proposed),

@@ -45,13 +45,12 @@ def of_run(run: Result) -> Iterator[View]:
 
 def remarks(_run: Result, rows: pd.DataFrame) -> list[str]:
     """What layer 0 gets right without seeing any context is not grammar."""
-    first = select(rows, metric="accuracy", layer=0)["value"]
-    if not (first > _EARLY_LEAD).any():
-        return []
-    figure = f"up to {first.max():.0%}" if len(first) > 1 else f"{first.max():.0%}"
+    first = select(rows, metric="accuracy", layer=0)
+    leading = first[(first["value"] > _EARLY_LEAD) & (first["n"] >= LEAST_ITEMS)]
     return [
-        f"Layer 0 sees no context, and already gets {figure}: that comes from frequency or length, "
-        "and only a gain on it can be grammar."
+        f"Layer 0 sees no context, and already gets {row['value']:.0%} for {row['series']}. That "
+        "comes from frequency or length, and only a gain on it can be grammar."
+        for _, row in leading.nlargest(1, "value").iterrows()
     ]
 
 

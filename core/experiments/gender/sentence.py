@@ -17,11 +17,11 @@ from ...figures.base import (
 )
 from ...figures.curves import Line
 from ...languages import Morphology
-from ...text.findings import Finding, percent
+from ...text.findings import Finding, joined, percent
 from ...text.slots import BLANK_SYNTAX, Slot, parse_slot
 from ..shared import lexicons
 from ..shared.answers import answered, check_size
-from ..shared.forms import EARLY_LEAD
+from ..shared.forms import early_lead
 from ..shared.listed_genders import LISTED_SYNTAX, check_slot, masculine_first, takes_a_blank
 from ..shared.options import lens_notes
 from ..shared.reading import Seen, check_script, seen
@@ -30,7 +30,7 @@ from .completions import GENDERS, Completions, complete
 
 _ASSUMED = " Their genders are not known here: {} is only assumed to be the masculine one."
 _NO_VERDICT = (
-    "No verdict: {} expects words such as {} here, and none can be paired by gender. "
+    "No verdict: {} expects words such as {} here, and no pair of genders clearly fits. "
     "List two forms to compare, in square brackets."
 )
 
@@ -67,13 +67,14 @@ class Gender(CurveAnswer):
         `share` is the softmax of `score`. Where there is no verdict, it and `word` are empty.
         """
         found = self.completions
+        has_words = any(one.word for pair in found.layers for one in pair)
         rows = [
             {
                 "sentence": self.sentence,
                 "layer": layer,
                 "gender": gender,
                 "word": one.word,
-                "probability": float(one.probability),
+                "probability": float(one.probability) if has_words else np.nan,
                 "share": share,
                 "pieces": one.pieces,
                 "score": np.nan if one.score is None else one.score,
@@ -107,9 +108,9 @@ class Gender(CurveAnswer):
     @property
     def finding(self) -> Finding:
         if not self.has_verdict:
-            fillers = (filler.text for filler in self.completions.fillers[:3])
-            return Finding(_NO_VERDICT, label(self.model), ", ".join(fillers))
-        first, *_, last = self.completions.shares
+            likeliest = (filler.text for filler in self.completions.fillers[:3])
+            return Finding(_NO_VERDICT, label(self.model), ", ".join(likeliest))
+        last = self.completions.shares[-1]
         won = int(np.argmax(last))
         winner, loser = (self.completions.layers[-1][index].word for index in (won, 1 - won))
         gender = "" if self.assumed else f"the {GENDERS[won]} "
@@ -118,7 +119,10 @@ class Gender(CurveAnswer):
         said = said.then(" against {}.", loser) if loser else said.then(".")
         if self.assumed:
             said = said.then(_ASSUMED, self.completions.layers[-1][0].word)
-        return said.then(EARLY_LEAD) if first[won] > 0.5 else said
+        if (fillers := self.completions.fillers) and fillers[0].text not in (winner, loser):
+            said = said.then(" Its own first choice there is {}.", fillers[0].text)
+        ahead = self.completions.shares[:, won] > 0.5
+        return joined([said, early_lead(ahead)], "") if ahead[0] and ahead[-1] else said
 
 
 @instrument
@@ -183,4 +187,4 @@ def _slot(setup: Setup, sentence: str) -> Slot:
 
 def _as_filled(setup: Setup, slot: Slot, found: Completions) -> Seen:
     word = found.layers[-1][int(np.argmax(found.shares[-1]))].word or "…"
-    return seen(setup.load().vocabulary, slot.filled(word)[0])
+    return seen(setup, slot.filled(word)[0])

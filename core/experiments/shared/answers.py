@@ -11,9 +11,10 @@ import msgspec
 from ...base import paths, store
 from ...base.errors import SentenceError, quoted
 from ...base.progress import Meter, chunks
-from ...engine import checkpoints
+from ...engine import checkpoints, memory
 from ...engine.checkpoints import Checkpoint
-from ...engine.setup import Setup, import_engine
+from ...engine.imports import import_engine
+from ...engine.setup import Setup
 
 T = TypeVar("T")
 Input = TypeVar("Input")
@@ -33,6 +34,7 @@ def answered(
     locate: Callable[[str], Checkpoint] = checkpoints.fetch,
     lens: str = "raw",
     batch: int = 128,
+    needs_torch: bool = True,
 ) -> list[T]:
     """An answer for each input. Those that are not known yet are computed in batches.
 
@@ -60,8 +62,11 @@ def answered(
         missing = [one for one in unknown if one not in found]
         meter = Meter("Answering sentences", len(missing) if len(missing) > batch else 0)
         for chunk in chunks(missing, batch):
-            import_engine()
-            for one, value in zip(chunk, compute(chunk), strict=True):
+            if needs_torch:
+                import_engine()
+            with memory.as_mistake():
+                values = compute(chunk)
+            for one, value in zip(chunk, values, strict=True):
                 found[one] = value
                 store.write(keys[one], msgspec.json.encode(value))
             meter.advance(len(chunk))

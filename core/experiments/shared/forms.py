@@ -11,7 +11,7 @@ from ...base.errors import SentenceError, quoted
 from ...base.model_names import label
 from ...engine.setup import Setup
 from ...text.direction import isolated
-from ...text.findings import Caution
+from ...text.findings import Caution, Finding
 from ...text.slots import Slot
 from .reading import Filler, compact, named_fillers
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 FILLERS = 5
 # Whole sentences take a pass for each piece, so the work grows with the square of their length.
 MOST_TYPED_PIECES = 100  # with two forms
-EARLY_LEAD = (
+_EARLY_LEAD = (
     " It already leads at layer 0, which sees no context, so frequency or length may be the cause."
 )
 _WHOLE_SENTENCES = "In {}, the forms differ in pieces ({}), so the whole sentences are compared."
@@ -61,6 +61,17 @@ def shares(scores: NDArray[np.float64]) -> NDArray[np.float64]:
     """The softmax of scores [layer, form]. A layer at which every score is -inf has none."""
     with np.errstate(invalid="ignore"):
         return np.exp(scores - np.logaddexp.reduce(scores, axis=1, keepdims=True))
+
+
+def early_lead(ahead: NDArray[np.bool]) -> Finding:
+    """Of a form that is ahead at the first layer and the last."""
+    said, behind = Finding(_EARLY_LEAD), np.flatnonzero(~ahead)
+    if not len(behind):
+        return said
+    if behind[-1] == len(ahead) - 2:
+        return said.then(" It loses that lead on the way, and has it again only at the last layer.")
+    regained = " It loses that lead on the way, and has it again from {} on."
+    return said.then(regained, f"layer {behind[-1] + 1}")
 
 
 def score_forms(

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import NDArray
 
 from ... import languages
+from ...base.model_names import MONOLINGUAL
+from ...data.userdata import other_language
 from ...engine.setup import Setup
 from ...text.findings import Caution
 from ...text.slots import Slot
@@ -13,7 +15,8 @@ from ...text.words import split_words
 
 if TYPE_CHECKING:
     from ...engine.scorer import Fillers, Scorer
-    from ...engine.vocabulary import Vocabulary
+
+_FOREIGN = 1.3  # pieces a word, from which it is worth the time to tell the language
 
 
 @dataclass(frozen=True)
@@ -38,10 +41,15 @@ class Filler:
     whole: bool  # false for a fragment that cannot stand as a word here
 
 
-def seen(vocabulary: "Vocabulary", text: str) -> Seen:
-    words = split_words(text)
+def seen(setup: Setup, text: str) -> Seen:
+    """A model of one language refuses a sentence that is plainly in another."""
+    vocabulary, words = setup.load().vocabulary, split_words(text)
     encoded = vocabulary.encode(text, [(0, len(text)), *(word.span for word in words)])
     whole, *spans = (encoded.ids[span.start : span.stop] for span in encoded.spans)
+    language = setup.language
+    suspect = MONOLINGUAL.get(setup.model) == language.code and len(whole) >= _FOREIGN * len(words)
+    if suspect and (likely := other_language(text, language)):
+        raise languages.WrongLanguageError(text, f"not {language.name}", likely)
     unknown = [w.text for w, ids in zip(words, spans, strict=True) if vocabulary.unknown in ids]
     return Seen(vocabulary.pieces(whole), unknown)
 

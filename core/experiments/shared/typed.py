@@ -97,6 +97,10 @@ class CurveAnswer(Answer):
             look: dict[str, Any] = {"chance": first.chance, "mark": first.marked_layer}
             figure = curves(lines, cls.AXIS, value=cls.VALUE, **look)
         said = findings(answers) if in_full else [_extremes(figure.table, cls.VALUE, cls.AXIS)]
+        if silent := [
+            x.sentence for x in answers if not in_full and x.table[cls.VALUE].isna().all()
+        ]:
+            said.append(Finding("There is no verdict for: {}", " / ".join(silent[:_MOST_FINDINGS])))
         return View(title, about(answers), figure, said, notes(answers))
 
 
@@ -177,13 +181,17 @@ class Answers(Sequence[One], Viewable):
         return self._answers[0].view_of(self._answers)
 
     def __getitem__(self, index: Any) -> Any:
-        return self._answers[index]
+        if not isinstance(index, slice):
+            return self._answers[index]
+        return Answers(
+            self._answers[index], None if self._columns is None else self._columns[index]
+        )
 
     def __len__(self) -> int:
         return len(self._answers)
 
     def __repr__(self) -> str:
-        return f"<{len(self)} {type(self[0]).__name__} answers from {label(self[0].model)}>"
+        return f"<{len(self)} answers{f' from {label(self[0].model)}' if self else ''}>"
 
 
 class Instrument(Protocol, Generic[Options, One]):

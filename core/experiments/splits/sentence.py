@@ -110,7 +110,7 @@ def pieces(sentences: list[str], *, model: ModelSource = None, lang: str = "en")
         vocabulary = vocabularies.load(vocabularies.locate(setup.model))
         return [Cuts(_cut(vocabulary, text), vocabulary.size) for text in batch]
 
-    found = answered(Cuts, setup, texts, compute, locate=vocabularies.locate)
+    found = answered(Cuts, setup, texts, compute, locate=vocabularies.locate, needs_torch=False)
     return [Pieces(typed, setup.model, cuts) for typed, cuts in zip(sentences, found, strict=True)]
 
 

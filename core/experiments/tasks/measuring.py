@@ -181,8 +181,9 @@ def _usable(
 
 def _frozen(task: Task, data: _Data, gold: Splits) -> tuple[_Outcome, store.Arrays]:
     labels, vectors = task.labels(gold["train"]), data.vectors
-    dtype = models.compute_dtype(data.setup.precision, vectors["train"].device)
-    by_layer = frozen.train(task.name, labels, gold["train"], vectors["train"], dtype)
+    device = data.setup.load().network.device
+    dtype = models.compute_dtype(data.setup.precision, device)
+    by_layer = frozen.train(task.name, labels, gold["train"], vectors["train"], device, dtype)
 
     def predictions(split: str) -> list[list[list[Token]]]:
         open_labels = heads.allowed(labels, gold[split])

@@ -162,7 +162,7 @@ def detect(setup: Setup, sentences: Sequence[str], detector: Detector) -> list[O
         from .ready_made import pair_probe
 
         # This refuses a long sentence before any training.
-        read = [seen(setup.load().vocabulary, text) for text in batch]
+        read = [seen(setup, text) for text in batch]
         probe = pair_probe(setup, detector)
         accuracy = compact(np.array(probe.dev_accuracy))
         return [

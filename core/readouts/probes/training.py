@@ -55,8 +55,10 @@ class _Learner:
 
     def probe(self) -> Probe:
         weight = (self.whitening @ self.weight.flatten(2)).view_as(self.weight)
+        # Not an einsum, whose backward pass on CUDA needs a C compiler.
+        at_the_mean = (self.mean[:, :, None, None] * weight).sum((1, 3))
         # Adam moves every parameter at one pace, and the bias has further to go.
-        return Probe(weight, 10 * self.bias - torch.einsum("lh,lhck->lc", self.mean, weight))
+        return Probe(weight, 10 * self.bias - at_the_mean)
 
 
 def _mean_and_whitening(vectors: Tensor) -> tuple[Tensor, Tensor]:

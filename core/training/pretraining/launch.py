@@ -1,18 +1,25 @@
 """From text files to a model's folder, started anew or taken up where it stopped."""
 
 import hashlib
+import os
 import shutil
-import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 import pandas as pd
 
-from ...base import progress
+from ...base.choices import PRECISIONS, check_choice
 from ...base.errors import LayerwiseError, quoted
+from ...engine import devices, memory
+from ...engine.imports import import_engine, import_transformers
 from .recipe import VOCABULARY_SIZE, Recipe, recipe
+
+if TYPE_CHECKING:
+    import torch
 
 
 def pretrain(
@@ -36,7 +43,7 @@ def pretrain(
     """Train a vocabulary and a BERT into `output`, and give the two losses at each step.
 
     Called again with the same text and recipe, it goes on from the last checkpoint. It runs one
-    process a GPU unless `processes` says otherwise.
+    process a GPU, unless `processes` says otherwise or `device` names one, as "cuda:1" does.
     """
     shape = {"batch_size": batch_size, "max_length": max_length, "layers": layers, "width": width}
     chosen = recipe(size, steps, learning_rate, vocab_size=vocab_size, **shape)
@@ -44,18 +51,16 @@ def pretrain(
         raise LayerwiseError(
             "--micro-batch, --checkpoint-every and --processes count things. Use 1 or more."
         )
+    check_choice("Precision", precision, PRECISIONS)
     files, folder = [Path(text) for text in texts], Path(output).resolve()
     _claim(folder, files, chosen)
 
-    import torch
-    from torch.distributed.launcher.api import LaunchConfig, elastic_launch
-
-    from ...engine import devices
+    import_engine()
+    import_transformers()
     from . import training
 
     if (folder / training.WORK).exists() or not (folder / "losses.csv").exists():
-        on_gpus = devices.choose(device).type == "cuda"
-        count = min(processes or (torch.cuda.device_count() if on_gpus else 1), chosen.batch_size)
+        used = _devices(device, processes)[: chosen.batch_size]
         try:
             training.prepare(files, chosen, folder)
         except LayerwiseError:  # the text must change, and the folder must then take the new one
@@ -63,29 +68,64 @@ def pretrain(
             for made in (*folder.glob("tokenizer*.json"), folder / "recipe.json"):
                 made.unlink()
             raise
-        work = chosen, folder, micro_batch, checkpoint_every, device, precision
-        if count == 1:
-            training.train(*work)
-        else:
-            here = LaunchConfig(
-                min_nodes=1,
-                max_nodes=1,
-                nproc_per_node=count,
-                run_id="layerwise",
-                max_restarts=0,
-                rdzv_backend="c10d",
-                rdzv_endpoint="127.0.0.1:0",
-                local_addr="127.0.0.1",
-            )
-            elastic_launch(here, _worker)(*work)
+        work = partial(
+            training.train, chosen, folder, micro_batch, checkpoint_every, precision=precision
+        )
+        with memory.as_mistake("use a smaller --micro-batch"):
+            if len(used) == 1:
+                work(used[0])
+            else:
+                _side_by_side(work, used, folder / training.WORK / "group")
+        # Only now has every process let go of its mapped files, which Windows would not remove.
+        shutil.rmtree(folder / training.WORK)
     return pd.read_csv(folder / "losses.csv")
 
 
-def _worker(*work: object) -> None:
-    from . import training
+def _devices(name: str | None, processes: int | None) -> list["torch.device"]:
+    """One for each process. By default that is every GPU, unless one is named by its number."""
+    import torch
 
-    with progress.reporting(lambda update: print(update, file=sys.stderr, end="\r")):
-        training.train(*work)  # type: ignore[arg-type]
+    first = devices.choose(name)
+    if first.type == "cpu":
+        return [first] * (processes or 1)
+    is_one = first.type == "mps" or ":" in (name or os.environ.get("LAYERWISE_DEVICE", ""))
+    gpus = (
+        [first] if is_one else [torch.device("cuda", n) for n in range(torch.cuda.device_count())]
+    )
+    if processes and processes > len(gpus):
+        raise LayerwiseError(
+            f"--processes {processes} needs a GPU for each. Use {len(gpus)} or fewer."
+        )
+    return gpus[:processes]
+
+
+def _side_by_side(work: Callable[..., None], used: list["torch.device"], meeting: Path) -> None:
+    from torch.multiprocessing.spawn import ProcessRaisedException, spawn
+
+    meeting.unlink(missing_ok=True)  # left by a training that was killed
+    try:
+        spawn(_worker, (work, used, meeting), len(used))
+    except ProcessRaisedException as error:  # its text is the process's traceback
+        raise RuntimeError(str(error).strip().splitlines()[-1]) from error
+
+
+def _worker(
+    rank: int, work: Callable[..., None], used: list["torch.device"], meeting: Path
+) -> None:
+    import torch
+    from torch import distributed
+
+    import_transformers()
+    device, count = used[rank], len(used)
+    if device.type == "cuda":
+        torch.cuda.set_device(device)
+    else:
+        torch.set_num_threads(max(torch.get_num_threads() // count, 1))
+    backend = "nccl" if device.type == "cuda" and distributed.is_nccl_available() else "gloo"
+    store = distributed.FileStore(str(meeting), count)  # type: ignore[attr-defined]
+    distributed.init_process_group(backend, store=store, rank=rank, world_size=count)
+    work(device, place=(rank, count))
+    distributed.destroy_process_group()
 
 
 def _claim(folder: Path, files: Sequence[Path], chosen: Recipe) -> None:

@@ -13,9 +13,9 @@ from torch.nn.utils.rnn import pad_sequence
 from ...base.errors import LayerwiseError, quoted
 from ...base.sampling import SEED
 from ...engine.corruption import corrupt
+from ...engine.tokenizer_files import SPECIAL_TOKENS
 from ...text.encodings import encoding_of
 from ...text.words import normalise
-from ..wordpiece import SPECIAL_TOKENS
 
 _OPENING = 2**22  # bytes, which tell the encoding of a text that may not fit in memory
 _PAD, _CLS, _SEP, _MASK = map(SPECIAL_TOKENS.index, ("[PAD]", "[CLS]", "[SEP]", "[MASK]"))

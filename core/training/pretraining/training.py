@@ -1,22 +1,23 @@
 """The training loop: masked words and next sentence, with LAMB, in one process or several."""
 
 import math
-import shutil
 from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import torch
-from accelerate import Accelerator
 from pytorch_optimizer import Lamb
 from torch import Tensor, nn
+from torch import distributed as dist
 from torch.nn import functional
-from transformers import AutoTokenizer, BertConfig, BertForPreTraining
+from torch.nn.parallel import DistributedDataParallel
+from transformers import AutoTokenizer, BertConfig, BertForPreTraining, BertTokenizer
 
 from ...base.progress import Meter
 from ...base.sampling import SEED
-from ...engine import devices, models
+from ...engine import models
 from .. import schedule, snapshots, wordpiece
 from . import text
 from .recipe import Recipe
@@ -47,7 +48,8 @@ def prepare(files: Sequence[Path], recipe: Recipe, folder: Path) -> None:
     if (folder / WORK / "ends.bin").exists():
         return
     meter = Meter("Training the vocabulary", 1)
-    tokenizer = wordpiece.train(text.lines(files), recipe.vocab_size)
+    entries = wordpiece.train(text.lines(files), recipe.vocab_size).get_vocab()
+    tokenizer = BertTokenizer(vocab=entries, do_lower_case=False, strip_accents=False)
     tokenizer.model_max_length = recipe.max_length
     tokenizer.save_pretrained(folder)
     meter.advance(1)
@@ -61,38 +63,37 @@ def train(
     folder: Path,
     micro_batch: int,
     checkpoint_every: int,
-    device: str | None,
+    device: torch.device,
     precision: str,
+    place: tuple[int, int] = (0, 1),
 ) -> None:
-    """One process's part. A launcher starts the others."""
-    chosen = devices.choose(device)
-    half = models.compute_dtype(precision, chosen) == torch.bfloat16
-    accelerator = Accelerator(cpu=chosen.type == "cpu", mixed_precision="bf16" if half else "no")
-    model = _new_model(recipe, len(AutoTokenizer.from_pretrained(folder))).to(accelerator.device)
+    """One process's part. `place` is its number, and how many there are."""
+    rank, processes = place
+    half = models.compute_dtype(precision, device) == torch.bfloat16
+    model = _new_model(recipe, len(AutoTokenizer.from_pretrained(folder))).to(device)
     parameters: list[Tensor] = list(model.parameters())
     optimiser = _lamb(parameters)
     checkpoint = folder / WORK / "checkpoint.safetensors"
     losses: list[list[float]] = []
     if checkpoint.exists():
         losses = snapshots.restore(snapshots.read(checkpoint), parameters, [optimiser])["losses"]
-    objectives = accelerator.prepare(_Objectives(model).train())
+    objectives: Any = _Objectives(model).train()
+    objectives = DistributedDataParallel(objectives) if processes > 1 else objectives
     pairs = text.Pairs(folder / WORK, model.config.vocab_size, recipe.max_length)
-    meter = Meter("Pretraining", recipe.steps * accelerator.is_main_process)
+    meter = Meter("Pretraining", 0 if rank else recipe.steps)
     meter.advance(len(losses), resumed=True)
     rates = None
     for step in range(len(losses), recipe.steps):
-        numbers = range(step * recipe.batch_size, (step + 1) * recipe.batch_size)
-        own = numbers[accelerator.process_index :: accelerator.num_processes]
+        own = range(step * recipe.batch_size, (step + 1) * recipe.batch_size)[rank::processes]
         torch.manual_seed(SEED + own[0])  # so that dropout repeats after a restart
-        total = torch.zeros(2, device=accelerator.device)
+        total = torch.zeros(2, device=device)
         for start in range(0, len(own), micro_batch):
             part = own[start : start + micro_batch]
-            batch = {
-                name: value.to(accelerator.device) for name, value in pairs.batch(part).items()
-            }
-            with nullcontext() if part[-1] == own[-1] else accelerator.no_sync(objectives):
-                both = objectives(**batch) * len(part) / len(own)
-                accelerator.backward(both.sum())
+            batch = {name: value.to(device) for name, value in pairs.batch(part).items()}
+            with objectives.no_sync() if processes > 1 and part[-1] != own[-1] else nullcontext():
+                with torch.autocast(device.type, torch.bfloat16) if half else nullcontext():
+                    both = objectives(**batch) * len(part) / len(own)
+                both.sum().backward()
             total += both.detach()
         phase, done = recipe.phase_at(step)
         if rates is None or done == 0:
@@ -102,17 +103,16 @@ def train(
         optimiser.step()
         rates.step()
         optimiser.zero_grad()
-        losses.append(accelerator.reduce(total, "mean").tolist())
-        if accelerator.is_main_process and len(losses) % checkpoint_every == 0:
+        if processes > 1:
+            dist.all_reduce(total)
+        losses.append((total / processes).tolist())
+        if rank == 0 and len(losses) % checkpoint_every == 0:
             snapshots.write(snapshots.snapshot(parameters, [optimiser], losses=losses), checkpoint)
             _write_losses(losses, folder)
         meter.advance(1)
-    accelerator.wait_for_everyone()
-    if accelerator.is_main_process:
+    if rank == 0:
         model.save_pretrained(folder)
         _write_losses(losses, folder)
-        shutil.rmtree(folder / WORK)
-    accelerator.end_training()
 
 
 def _new_model(recipe: Recipe, vocabulary_size: int) -> BertForPreTraining:

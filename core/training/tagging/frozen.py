@@ -22,34 +22,41 @@ LEARNING_RATE = 4e-3
 
 
 def vectors(network: Network, inputs: Sequence[Input], label: str = "") -> Tensor:
-    """Each token's vector at each layer: [layer, token, hidden], in half precision."""
+    """Each token's vector at each layer: [layer, token, hidden], in half precision.
+
+    They stay in the main memory, since many GPUs have no room for them.
+    """
     places = list(accumulate((len(one.read) for one in inputs), initial=0))
-    meter = Meter(label, len(inputs) * bool(label))
+    meter = Meter(label, len(inputs) if label else 0)
     found = torch.empty(0)
     for batch in network.batches([one.ids for one in inputs]):
         chosen = [inputs[index] for index in batch]
         states = network.states([one.ids for one in chosen])
         starts = list(accumulate((len(one.ids) for one in chosen), initial=0))[:-1]
         if not len(found):
-            found = states.new_empty(len(states), places[-1], states.shape[2], dtype=torch.half)
+            found = torch.empty(len(states), places[-1], states.shape[2], dtype=torch.half)
         rows = [row for index in batch for row in range(places[index], places[index + 1])]
-        found[:, rows] = torch.stack(
-            [heads.token_vectors(x, chosen, starts) for x in states]
-        ).half()
+        found[:, rows] = (
+            torch.stack([heads.token_vectors(x, chosen, starts) for x in states]).half().cpu()
+        )
         meter.advance(len(batch))
     return found
 
 
 def train(
-    name: str, labels: Labels, sentences: Sequence[Sentence], inputs: Tensor, dtype: torch.dtype
+    name: str,
+    labels: Labels,
+    sentences: Sequence[Sentence],
+    inputs: Tensor,
+    device: torch.device,
+    dtype: torch.dtype,
 ) -> Tensor:
     """From vectors [layer, token, hidden] to heads [layer, hidden + 1, label], the bias last."""
-    device = inputs.device
     truth, open_labels = (x(labels, sentences).to(device) for x in (heads.targets, heads.allowed))
     generator = torch.Generator().manual_seed(SEED)
     sample = torch.randperm(len(truth), generator=generator)[:8192]
     moments = (torch.std_mean(x[sample].float(), 0, correction=0, keepdim=True) for x in inputs)
-    spread, mean = map(torch.stack, zip(*moments, strict=True))
+    spread, mean = (torch.stack(part).to(device) for part in zip(*moments, strict=True))
     spread += 1e-3
     weight = mean.new_zeros(len(inputs), inputs.shape[2], sum(labels.sizes), requires_grad=True)
     bias = _log_frequencies(labels, truth).repeat(len(inputs), 1, 1).requires_grad_()
@@ -65,12 +72,12 @@ def train(
         host.current.give_way()
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 - step / len(batches))
         optimiser.zero_grad()
-        scores = ((inputs[:, batch] - mean) / spread).to(dtype) @ weight.to(dtype) + bias
+        scores = ((inputs[:, batch].to(device) - mean) / spread).to(dtype) @ weight.to(dtype) + bias
         heads.loss(labels, scores, open_labels[batch], truth[batch]).backward()
         optimiser.step()
         meter.advance(1)
     plain = weight.detach() / spread.mT
-    return torch.cat([plain, bias.detach() - mean @ plain], dim=1)
+    return torch.cat([plain, bias.detach() - mean @ plain], dim=1).cpu()
 
 
 def scores(head: Tensor, inputs: Tensor) -> Tensor:

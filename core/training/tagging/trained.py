@@ -38,9 +38,7 @@ def analyse(
         tagger = _tagger(setup.model, setup.device, file, file.stat().st_mtime_ns, task)
         return tagger.predict(sentences, inputs)
     labels, tensors = _read(file, task)
-    scores = frozen.scores(
-        tensors["head"].float(), frozen.vectors(model.network, inputs)[layer].cpu()
-    )
+    scores = frozen.scores(tensors["head"].float(), frozen.vectors(model.network, inputs)[layer])
     return heads.predict(labels, sentences, scores, heads.allowed(labels, sentences))
 
 

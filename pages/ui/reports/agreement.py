@@ -13,8 +13,9 @@ from .launcher import launcher
 
 
 def results() -> None:
+    runs = common.language_first(stored_runs(EXPERIMENT.name))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        run = common.pick_run(choosing.in_order(stored_runs(EXPERIMENT.name)))
+        run = common.pick_run(runs)
         common.lens_switch(run)
         overlay = views.has_full_views(run) and common.overlay_switch()
     if views.has_full_views(run):

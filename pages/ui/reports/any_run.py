@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from layerwise.core.base.commands import command
 from layerwise.core.figures.curves import MOST_LINES
 from layerwise.core.results import breakdowns, views
 from layerwise.core.results.result import Result
@@ -61,13 +62,16 @@ def show_groups(run: Result, curve: Curve, by: list[str]) -> None:
         or run.table["layer"].nunique() == 1
     ):
         charts.show(view)
-        return
-    left, right = st.columns(2, gap="medium")
-    with left:
-        charts.show(view)
-    with right:
-        if chosen := st.multiselect("Curves", series, series[:3], max_selections=MOST_LINES):
-            charts.show(views.of_run(run, curve, by, only=chosen), findings=False)
+    else:
+        left, right = st.columns(2, gap="medium")
+        with left:
+            charts.show(view)
+        with right:
+            if chosen := st.multiselect("Curves", series, series[:3], max_selections=MOST_LINES):
+                charts.show(views.of_run(run, curve, by, only=chosen), findings=False)
+    if by:
+        which = {column: value or None for column, value in curve.items()}
+        text.commands(command("results", run=run.name, by=by, **which))
 
 
 def _in_the_address(curve: Curve) -> str:
@@ -88,7 +92,7 @@ def _likely_grouping(run: Result, curve: Curve) -> str:
 
 def _skipped(run: Result) -> None:
     if len(skipped := run.skipped_rows.drop(columns="item")):
-        text.finding(Finding("{} rows could not be scored:", f"{len(skipped):,}"))
+        text.finding(Finding("Rows that could not be scored: {}", f"{len(skipped):,}"))
         shown = skipped[["line", "skipped", *skipped.columns.drop(["line", "skipped"])]]
         st.dataframe(shown.head(_SHOWN_ROWS), hide_index=True)
         with st.container(horizontal=True):

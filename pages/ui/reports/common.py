@@ -7,6 +7,7 @@ from typing import Literal
 import pandas as pd
 import streamlit as st
 
+from layerwise.core import languages
 from layerwise.core.experiments.shared.options import LENS_CAVEAT
 from layerwise.core.results import choosing
 from layerwise.core.results.result import Result
@@ -43,6 +44,14 @@ def pick_runs(runs: Sequence[Result], default: Sequence[Result]) -> list[Result]
         **address.bound("run", chosen, "|".join),
     )
     return [named[name] for name in chosen]
+
+
+def language_first(runs: Sequence[Result]) -> list[Result]:
+    """In order, but with those in the chosen language first."""
+    lang = address.get("lang", "")
+    if lang in languages.every() and not any(run.request.lang == lang for run in runs):
+        st.caption(f"There is no run in {languages.get(lang).name} yet. You can start one below.")
+    return sorted(choosing.in_order(runs), key=lambda run: run.request.lang != lang)
 
 
 def overlay_switch() -> bool:

@@ -4,7 +4,6 @@ import streamlit as st
 
 from layerwise.core import stored_runs
 from layerwise.core.experiments.gender import EXPERIMENT, views
-from layerwise.core.results import choosing
 from layerwise.core.results.result import Result
 
 from .. import charts, pickers
@@ -13,8 +12,9 @@ from .launcher import launcher
 
 
 def results() -> None:
+    runs = common.language_first(stored_runs(EXPERIMENT.name))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        run = common.pick_run(choosing.in_order(stored_runs(EXPERIMENT.name)))
+        run = common.pick_run(runs)
         common.lens_switch(run)
     if views.has_full_views(run):
         over_professions(run)
