@@ -90,10 +90,8 @@ def answers(address: str) -> bool:
     reached = threading.Event()
 
     def ask() -> None:
-        with (
-            contextlib.suppress(OSError, ValueError),
-            urllib.request.urlopen(address, None, PATIENCE),
-        ):
+        with contextlib.suppress(OSError, ValueError):
+            urllib.request.urlopen(address, timeout=PATIENCE).close()
             reached.set()
 
     (thread := threading.Thread(target=ask, daemon=True)).start()

@@ -198,6 +198,7 @@ def test_a_run_that_cannot_be_made_is_refused(experiment, options, cause):
         run(experiment, **options)
 
 
+@pytest.mark.published
 def test_whole_sentence_scores_on_a_sample_of_blimp(real):
     """Kauf and Ivanova (2023) give 92.1 for cased BERT on all of these paradigms."""
     result = run("agreement", model=real(BERT), dataset="blimp", scoring="sentence", limit=150)

@@ -46,6 +46,7 @@ def test_an_install_opens_the_app_and_scores_a_sentence(
 ):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("PYTHONPATH", raising=False)
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     monkeypatch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path.parent / "bytecode"))
     url = f"git+{ROOT.as_uri()}"
     if source == "wheel":

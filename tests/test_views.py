@@ -26,7 +26,7 @@ from layerwise.core.results import breakdowns, choosing, comparison, storage, vi
 from layerwise.core.text.findings import Finding
 
 pytestmark = pytest.mark.usefixtures("no_model")
-NUMBER = re.compile(r"(over |under |< )?([-+]?\d[\d,]*(?:\.(\d+))?)(%?)")
+NUMBER = re.compile(r"(over |under |< )?([-+]?(?<!F)\d[\d,]*(?:\.(\d+))?)(%?)")  # F1 is a name
 # Fields that say where and how to draw, and are worked out from the table's own.
 LAYOUT = {"depth", "start", "middle", "end", "shade", "place"}
 RUNS = [
