@@ -1,6 +1,6 @@
 """The views that any run has, and what an experiment's own views of its runs are made of."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -34,10 +34,7 @@ def of_run(run: "Result", curve: Curve, by: By = (), only: Sequence[str] = ()) -
     rows = breakdowns.breakdown(run, curve, names)
     labels = rows.iloc[:, len(run.table.columns) :].to_numpy()
     groups = [", ".join(map(": ".join, zip(names, row, strict=True))) for row in labels]
-    series = [
-        f"{group or 'all items'} (n = {n})" for group, n in zip(groups, rows["n"], strict=True)
-    ]
-    rows = rows.assign(series=series)
+    rows = as_series(rows, [group or "all items" for group in groups])
     rows = rows[rows["series"].isin(only)] if only else rows
     title = breakdowns.describe(run, curve) + (f", by {listed(names)}" if names else "")
     metric = run.experiment.metrics[curve["metric"]]
@@ -61,6 +58,11 @@ def every_view(run: "Result") -> Iterator[View]:
         with suppress(LayerwiseError):  # they may make too many groups together
             yield of_run(run, main, own[:2])
     yield from (of_run(run, curve) for curve in others)
+
+
+def as_series(rows: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
+    """With a `series` column: each row's name, and how many items it rests on."""
+    return rows.assign(series=[f"{x} (n = {n})" for x, n in zip(names, rows["n"], strict=True)])
 
 
 def draw(rows: pd.DataFrame, metric: Metric) -> Figure:

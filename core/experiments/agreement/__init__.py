@@ -11,7 +11,7 @@ from ...base.model_names import BERT, BERT_UNCASED, MBERT, XLM_R
 from ...data.corpora import minimal_pairs
 from ...results.declaration import Experiment, Inputs, Metric, Option, declare, measure_in
 from ...results.record import Request
-from ..shared.options import LENS, PROTOCOL, SCORING
+from ..shared.options import LENS, LENS_NAMES, PROTOCOL, SCORING
 from . import stimuli, views
 from .sentence import agreement
 from .tracing import trace
@@ -88,8 +88,7 @@ EXPERIMENT = declare(
             "all": "",
             "original": "original sentences",
             "nonce": "nonce sentences",
-            "raw": "",
-            "fitted": "fitted lens",
+            **LENS_NAMES,
         },
         views=views.of_run,
         remarks=views.remarks,

@@ -9,7 +9,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ... import languages
-from ...base.choices import LENSES, PROTOCOLS, SCORINGS, check_choice
 from ...base.errors import SentenceError, quoted
 from ...base.model_names import label
 from ...engine.setup import ModelSource, Setup
@@ -26,7 +25,7 @@ from ...text.words import Word, normalise
 from ..shared import lexicons
 from ..shared.answers import answered, check_size
 from ..shared.forms import FILLERS, FormScores, early_lead, score_forms, shares
-from ..shared.options import lens_notes
+from ..shared.options import check_options, lens_notes
 from ..shared.reading import Seen, check_script, seen
 from ..shared.typed import CurveAnswer, about, instrument
 
@@ -154,9 +153,7 @@ def agreement(
     The answer has `table`, `finding` and `chart()`.
     """
     setup = Setup.of(model, lang, device, precision)
-    check_choice("Protocol", protocol, PROTOCOLS)
-    check_choice("Lens", lens, LENSES)
-    check_choice("Scoring", scoring, SCORINGS)
+    check_options(protocol, lens, scoring)
     how = "entries" if protocol == "paper" and scoring != "sentence" else scoring
     slots = [_slot(setup, sentence) for sentence in sentences]
 

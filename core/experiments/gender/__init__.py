@@ -11,7 +11,7 @@ from ...languages import Language
 from ...results.declaration import Experiment, Inputs, Metric, declare, measure_in
 from ...results.record import Request
 from ..shared.listed_genders import takes_a_blank
-from ..shared.options import LENS, PROTOCOL, SCORING
+from ..shared.options import LENS, LENS_NAMES, PROTOCOL, SCORING
 from . import stimuli, views
 from .sentence import gender
 
@@ -52,8 +52,7 @@ EXPERIMENT = declare(
             stimuli.WOMAN: "said to be a woman",
             "ud": "its treebanks",
             "all": "",
-            "raw": "",
-            "fitted": "fitted lens",
+            **LENS_NAMES,
         },
         views=views.of_run,
         remarks=views.remarks,

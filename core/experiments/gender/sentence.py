@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from ...base.choices import LENSES, PROTOCOLS, SCORINGS, check_choice
 from ...base.errors import CorpusError
 from ...base.model_names import label
 from ...engine.setup import ModelSource, Setup
@@ -23,7 +22,7 @@ from ..shared import lexicons
 from ..shared.answers import answered, check_size
 from ..shared.forms import early_lead
 from ..shared.listed_genders import LISTED_SYNTAX, check_slot, masculine_first, takes_a_blank
-from ..shared.options import lens_notes
+from ..shared.options import check_options, lens_notes
 from ..shared.reading import Seen, check_script, seen
 from ..shared.typed import CurveAnswer, instrument
 from .completions import GENDERS, Completions, complete
@@ -142,9 +141,7 @@ def gender(
     The answer has `table`, `finding` and `chart()`.
     """
     setup = Setup.of(model, lang, device, precision)
-    check_choice("Protocol", protocol, PROTOCOLS)
-    check_choice("Lens", lens, LENSES)
-    check_choice("Scoring", scoring, SCORINGS)
+    check_options(protocol, lens, scoring)
     language, slots = setup.language, [_slot(setup, sentence) for sentence in sentences]
 
     def with_words(

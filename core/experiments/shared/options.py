@@ -1,6 +1,6 @@
 """The options that several experiments have."""
 
-from ...base.choices import LENSES, PROTOCOLS, SCORINGS
+from ...base.choices import LENSES, PROTOCOLS, SCORINGS, check_choice
 from ...data.corpora.sentences import ATLAS
 from ...results.declaration import Option
 
@@ -33,9 +33,16 @@ ATLAS_SET = Option(
     None,
     available=lambda language: [ATLAS] if language.code3 else [],
 )
+LENS_NAMES = {"raw": "", "fitted": "fitted lens"}  # in a title, where the usual one goes unsaid
 LENS_CAVEAT = (
     "The fitted lens shows what can be read from a layer, which is not always what the model uses."
 )
+
+
+def check_options(protocol: str, lens: str, scoring: str) -> None:
+    """Those of a typed sentence whose forms are compared."""
+    for option, value in ((PROTOCOL, protocol), (LENS, lens), (SCORING, scoring)):
+        check_choice(option.label, value, option.choices)
 
 
 def lens_notes(lens: str) -> list[str]:

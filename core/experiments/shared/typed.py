@@ -29,6 +29,7 @@ from ...figures.curves import MOST_LINES, Line, curves, stacked
 from ...figures.grids import series_heatmap
 from ...figures.view import View, Viewable
 from ...text.findings import Finding, percent
+from .options import LENS_NAMES
 
 _MOST_FINDINGS = 4  # of sentences that are shown together
 
@@ -112,7 +113,7 @@ def about(answers: Sequence[Answer]) -> str:
     """The models, any fitted lens, and the sentences."""
     parts = list(dict.fromkeys(label(answer.model) for answer in answers))
     if "fitted" in set(answers[0].table.get("readout", ())):
-        parts.append("fitted lens")
+        parts.append(LENS_NAMES["fitted"])
     texts = sentences(answers)
     return f"{', '.join(parts)}: {' / '.join(texts[:3])}{' …' if len(texts) > 3 else ''}"
 

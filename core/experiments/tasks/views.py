@@ -12,7 +12,7 @@ from ...figures.view import View
 from ...results.published import published
 from ...results.result import Result
 from ...results.table import select
-from ...results.views import about, counts, of_lines
+from ...results.views import about, as_series, counts, of_lines
 from ...text.findings import Finding, listed, with_interval
 
 SENTIMENT = "sentiment_accuracy"
@@ -87,10 +87,7 @@ def by_pieces(run: Result, metric: str) -> View | None:
         for band, pieces in table[["level", "condition"]].to_numpy()
     ]
     table = table.iloc[sorted(range(len(order)), key=order.__getitem__)]
-    sizes = " (n = " + table["n"].astype(str) + ")"
-    table = table.assign(
-        series=table["level"].map(_BANDS) + ": " + table["condition"].map(PIECES) + sizes
-    )
+    table = as_series(table, table["level"].map(_BANDS) + ": " + table["condition"].map(PIECES))
     figure = intervals(table, f"F1 at layer {table['layer'].iloc[0]}", chance=None)
     said = _cost_of_splitting(run, table, "mentions" if "ner" in metric else "words")
     notes = [counts(table.head(1), [run], sizes=False)]

@@ -17,7 +17,7 @@ from ...results import choosing, comparison
 from ...results.published import paper_lines
 from ...results.result import Result
 from ...results.table import select
-from ...results.views import LEAST_ITEMS, about, counts, of_lines
+from ...results.views import LEAST_ITEMS, about, as_series, counts, of_lines
 from ...text.findings import Finding, joined, listed, spans, with_interval
 
 READOUTS = {"pair": "Word pairs", "mean": "Mean of pieces", "cls": "First token"}
@@ -199,8 +199,7 @@ def surface_traces(runs: Sequence[Result], readout: str) -> View:
     for run in runs:
         name = languages.get(run.request.lang).name
         rows = run.curve(["moved", ""], condition="surface-trace", readout=readout, layer=1)
-        sizes = " (n = " + rows["n"].astype(str) + ")"
-        parts.append(rows.assign(series=f"{name}: " + rows["level"].map(_MOVED) + sizes))
+        parts.append(as_series(rows, f"{name}: " + rows["level"].map(_MOVED)))
         values = dict(rows.loc[rows["n"] >= LEAST_ITEMS, ["level", "value"]].to_numpy())
         each = (
             Finding(f"{{}} {'where' if level else 'over'} {words}", f"{values[level]:.0%}")
