@@ -5,8 +5,9 @@
     answer = lw.agreement("The keys to the cabinet [are|is] on the table.")
     answer.table, answer.finding, answer.chart()
 
-`order`, `head_direction`, `agreement`, `trace`, `gender`, `pieces`, `analyse` and `states` take one
-sentence or many. `run` takes a corpus or your own data, and keeps the result.
+`surprisal`, `order`, `head_direction`, `agreement`, `trace`, `gender`, `pieces`, `analyse` and
+`states` take one sentence or many. `run` takes a corpus or your own data, and keeps the
+result.
 """
 
 from .core import *  # noqa: F403

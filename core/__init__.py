@@ -6,6 +6,7 @@ from .experiments.agreement.tracing import trace
 from .experiments.gender.sentence import gender
 from .experiments.head_direction.sentence import head_direction
 from .experiments.splits.sentence import pieces
+from .experiments.surprisal.sentence import surprisal
 from .experiments.tasks.sentence import analyse
 from .experiments.word_order.sentence import order
 from .readouts.states import states
@@ -43,6 +44,7 @@ __all__ = [
     "run",
     "states",
     "stored_runs",
+    "surprisal",
     "sweep",
     "to_xlsx",
     "trace",

@@ -9,7 +9,7 @@ from layerwise.core.base.commands import command
 from layerwise.core.experiments.gender import EXPERIMENT
 from layerwise.core.experiments.gender.sentence import Gender
 from layerwise.core.experiments.shared.listed_genders import takes_a_blank
-from layerwise.core.experiments.shared.typed import Answers
+from layerwise.core.experiments.shared.typed import Answers, sentences
 from layerwise.core.text.words import normalise
 from layerwise.pages.ui import charts, frame, pickers, text, words
 from layerwise.pages.ui.reports import gender as report
@@ -20,6 +20,7 @@ PROTOCOLS = {"default": "Whole words", "paper": "One piece (the paper's)"}
 
 def try_a_sentence() -> None:
     language, model = pickers.language_and_model("gender")
+    other = pickers.second_model()
     with st.sidebar:
         protocol = pickers.choice("Completions", "protocol", PROTOCOLS, menu=True)
         lens, scoring = pickers.lens(), pickers.scoring()
@@ -45,8 +46,12 @@ def try_a_sentence() -> None:
             columns = st.columns(across, gap="medium")
         with columns[number % across], frame.mistakes_shown(key=number + 1):
             with frame.working():
-                answers.append(gender(sentence, model=model, **options))
-            show(answers[-1], alone=len(lines) == 1)
+                own = [gender(sentence, model=model, **options)]
+            if other and other != model:
+                with frame.mistakes_shown(key=-number - 1, model="against"), frame.working():
+                    own.append(gender(sentence, model=other, **options))
+            answers += own
+            show(own, alone=len(lines) == 1)
     listed = [bool(answer.completions.scores.forms) for answer in answers]
     if protocol == "paper" and any(listed):
         st.info("The paper's method reads a blank. Listed forms are always scored as whole words.")
@@ -58,18 +63,20 @@ def try_a_sentence() -> None:
     if len(answers) > 1:
         text.download(lambda: Answers(answers).table, "gender", "All the sentences as CSV")
     if answers:
-        text.commands(command("gender", *(x.sentence for x in answers), model=model, **options))
+        models = list(dict.fromkeys(answer.model for answer in answers))
+        text.commands(command("gender", *sentences(answers), model=models, **options))
 
 
-def show(answer: Gender, alone: bool) -> None:
-    view = answer.view()
+def show(by_model: list[Gender], alone: bool) -> None:
+    answer, view = by_model[0], Gender.view_of(by_model)
     if not alone:
         text.aside("{}", answer.sentence)
     if view.figure and view.table["share"].notna().any():
         with st.container(width=760):
             charts.show(view if alone else replace(view, content=replace(view.figure, height=210)))
     else:
-        text.finding(answer.finding)
+        for finding in view.findings:
+            text.finding(finding)
         text.notes(view.notes)
     words.what_it_saw(answer.seen)
 

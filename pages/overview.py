@@ -55,9 +55,9 @@ CARDS: dict[frame.Page, tuple[str, Callable[[str], None]]] = {
 
 frame.start(frame.OVERVIEW)
 st.markdown(
-    "A model like BERT reads a sentence through a stack of layers. **layerwise** asks each layer "
-    "the same question about grammar, in English, Russian, Korean, Hebrew and many more. On each "
-    "page you can type a sentence, or browse results over whole corpora beside those of two "
+    "A model like BERT or GPT-2 reads a sentence through a stack of layers. **layerwise** asks "
+    "each layer the same question about grammar, in English, Russian, Korean, Hebrew and many "
+    "more. You can type a sentence, or browse results over whole corpora beside those of two "
     "papers, by Otmakhova et al. and Gueta et al. Examples and results need no download."
 )
 cells = [cell for _ in range(len(CARDS) // 2) for cell in st.columns(2, border=True)]
@@ -66,7 +66,7 @@ for number, (page, (lang, card)) in enumerate(CARDS.items()):
         frame.link(page, f"**{page.title}**", lang=lang)
         text.finding(Finding(page.question))
         card(example(page, lang))
-others = frame.ATLAS, frame.YOUR_DATA, frame.COMPARE
+others = frame.SURPRISAL, frame.ATLAS, frame.YOUR_DATA, frame.COMPARE
 for cell, page in zip(st.columns(len(others), border=True), others, strict=True):
     with cell:
         frame.link(page, f"**{page.title}**")

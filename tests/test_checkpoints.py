@@ -14,7 +14,7 @@ import transformers
 from tiny_models import save_tiny
 
 from layerwise import LayerwiseError, agreement, pieces, states
-from layerwise.core.base.model_names import BERT, BERT_UNCASED, MBERT, XLM_R
+from layerwise.core.base.model_names import BERT, BERT_UNCASED, MBERT, MODERNBERT, XLM_R
 from layerwise.core.data.corpora import sentences
 from layerwise.core.engine import checkpoints
 from layerwise.core.engine.tokenizer_files import read_vocabulary
@@ -60,7 +60,9 @@ def copy(tiny, tmp_path):
     )
 
 
-@pytest.mark.parametrize("name", [BERT, BERT_UNCASED, MBERT, XLM_R, "FacebookAI/roberta-base"])
+@pytest.mark.parametrize(
+    "name", [BERT, BERT_UNCASED, MBERT, XLM_R, "FacebookAI/roberta-base", MODERNBERT]
+)
 def test_a_tokenizer_read_directly_is_transformers_own(real, corpora, name):
     vocabulary = read_vocabulary(checkpoints.fetch(real(name)), 512)
     theirs = transformers.AutoTokenizer.from_pretrained(name)
@@ -168,13 +170,15 @@ def test_visitors_can_use_an_allowed_pickle_and_never_see_its_path(copy, tiny, m
         (["pieces", "מילים חדשות", "--model", "onlplab/alephbert-base"], "torch"),
         (["run", "splits", "--model", "wordpiece", "--lang", "ko", "--limit", "5"], "torch"),
         (["agreement", "New cats [are|is] here."], "transformers"),
+        (["surprisal", "New cats are here.", "--model", "gpt2"], "transformers"),
+        (["pieces", "Some new words.", "--model", "gpt2"], "torch"),
         (["order", "New cats are here."], "transformers"),
         (["analyse", "מילים חדשות"], "transformers"),
     ],
     ids=lambda value: value if isinstance(value, str) else value[0],
 )
 def test_a_command_imports_only_what_it_needs(real, corpora, words, unwanted):
-    real(BERT), real(XLM_R)
+    real(BERT), real(XLM_R), real("openai-community/gpt2")
     script = "import sys; from layerwise.core.cli import main;"
     script += f"sys.exit(main() or {unwanted!r} in sys.modules)"
     assert (

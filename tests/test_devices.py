@@ -243,9 +243,7 @@ def test_pretraining_uses_the_card_that_is_named(cards, monkeypatch):
 
 
 def test_pretraining_again_in_another_precision(saved, tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        models, "compute_dtype", lambda name, _: torch.bfloat16 if name == "fast" else torch.float32
-    )
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: True)
     text = saved(plain_sentences(50), "text.txt")
     exact, fast = (
         lw.pretrain([text], tmp_path / x, **TINY, precision=x, device="cpu")

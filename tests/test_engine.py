@@ -13,18 +13,31 @@ from tiny_models import LAYERS, save_tiny
 from layerwise.core import LayerwiseError, agreement, order, run
 from layerwise.core.base import store
 from layerwise.core.base.errors import ModelError
-from layerwise.core.base.model_names import BERT, BERT_UNCASED, KOREAN_BERT, RUBERT, XLM_R
-from layerwise.core.engine import checkpoints, devices, masking, models, onednn, scoring
+from layerwise.core.base.model_names import (
+    BERT,
+    BERT_UNCASED,
+    GPT2,
+    KOREAN_BERT,
+    MODERNBERT,
+    PYTHIA,
+    RUBERT,
+    SMOLLM2,
+    XLM_R,
+)
+from layerwise.core.engine import checkpoints, devices, models, onednn, scoring
 from layerwise.core.engine.checkpoints import Checkpoint
 from layerwise.core.engine.generic import GenericNetwork
+from layerwise.core.engine.precision import arithmetic
 from layerwise.core.engine.tokenizer_files import read_vocabulary
-from layerwise.core.engine.tuned import TunedNetwork
+from layerwise.core.engine.tuned.network import TunedNetwork
 from layerwise.core.readouts.probes.features import views
 from layerwise.core.text.slots import Slot, parse_slot
 from layerwise.core.text.words import normalise, split_words
 
-TUNED = ["bert", "roberta", "xlm-roberta", "camembert"]
-GENERIC = ["distilbert", "albert", "electra", "modernbert", "deberta-v2", "roberta-prelayernorm"]
+TUNED = ["bert", "roberta", "xlm-roberta", "camembert", "modernbert"]
+TUNED += ["gpt2", "gpt_neox", "llama", "qwen2", "qwen3"]
+GENERIC = ["distilbert", "albert", "electra", "deberta-v2", "roberta-prelayernorm"]
+GENERIC += ["opt", "gemma2", "gptj", "phi"]
 SLOT = Slot("The keys to the cabinet ", ("are", "sits", "was late"), " on the table.")
 
 
@@ -42,6 +55,7 @@ def test_parity_with_plain_transformers(tiny, architecture):
             if isinstance(module, torch.nn.ModuleList) and len(module) == LAYERS:
                 del module[layer:]
         model.config.num_hidden_layers = layer if architecture == "albert" else LAYERS
+        model.config.use_cache = False
         for form in forms:
             expected = plain.last_layer_score(model, tokenizer, SLOT.before, form.text, SLOT.after)
             assert form.logprobs[layer] == pytest.approx(expected, abs=1e-3)
@@ -53,6 +67,10 @@ def test_parity_with_plain_transformers(tiny, architecture):
         (BERT, "The keys to the cabinet [are|jingle] on the table."),
         (XLM_R, "Дети [читают|читает] книгу."),
         ("FacebookAI/roberta-base", "The [nurse|doctor|zookeeper] left."),
+        (MODERNBERT, "The [nurse|zookeeper] left."),
+        (GPT2, "[Nurses|Zookeepers|The] left."),
+        (SMOLLM2, "The [nurse|zookeeper] left."),
+        (PYTHIA, "The [nurse|zookeeper] left."),
     ],
 )
 def test_parity_on_real_models_at_every_layer(real, name, sentence):
@@ -64,13 +82,14 @@ def test_parity_on_real_models_at_every_layer(real, name, sentence):
     reference = plain.load(name)
     for form in forms:
         expected = plain.scores_by_layer(*reference, slot.before, form.text, slot.after)
-        assert form.logprobs == pytest.approx(expected, abs=1e-3)
+        # Pythia's logits are near 1,000, where float32 has no more digits.
+        assert form.logprobs == pytest.approx(expected, abs=2e-2 if name == PYTHIA else 1e-3)
     assert len({form.logprobs[-1] for form in forms}) == len(forms)
     assert max(len(form.pieces) for form in forms) > 1
 
 
 @pytest.mark.gpu
-@pytest.mark.parametrize("architecture", ["bert", "modernbert"])
+@pytest.mark.parametrize("architecture", ["bert", "modernbert", "llama"])
 def test_a_gpu_agrees_with_the_cpu(tiny, architecture):
     if devices.choose().type == "cpu":
         pytest.skip("needs a GPU")
@@ -104,26 +123,61 @@ def test_a_gpus_batches_follow_its_free_memory(tiny, monkeypatch):
     assert sizes == [1024, sizes[1], pytest.approx(2 * sizes[1], abs=1), 65536]
 
 
-def test_fast_is_near_exact_and_is_exact_without_bfloat16(real, monkeypatch):
+@pytest.mark.parametrize(("name", "lang"), [(XLM_R, "ru"), (GPT2, "en")])
+def test_fast_is_near_exact(real, name, lang):
+    sentence = {"ru": "Дети [читают|читает] книгу.", "en": "The dogs [bark|barks] at me."}[lang]
     with store.fresh():
         exact, fast = (
-            agreement(
-                "Дети [читают|читает] книгу.", lang="ru", model=real(XLM_R), precision=its
-            ).table
-            for its in ("exact", "fast")
+            agreement(sentence, lang=lang, model=real(name), precision=precision).table["logprob"]
+            for precision in ("exact", "fast")
         )
-    assert fast["logprob"].tolist() == pytest.approx(exact["logprob"].tolist(), abs=0.5)
+    in_bfloat16 = arithmetic("fast", devices.choose()).dtype == torch.bfloat16
+    assert fast.tolist() == pytest.approx(exact.tolist(), abs=0.5 if in_bfloat16 else 0.1, rel=0.01)
+
+
+@pytest.mark.parametrize("architecture", ["bert", "modernbert", "gpt_neox", "qwen3"])
+def test_fast_as_a_gpu_computes_it_and_as_other_processors_do(tiny, monkeypatch, architecture):
+    def scores(precision):
+        with store.fresh():
+            return agreement(str(SLOT), model=tiny(architecture), precision=precision).table[
+                "logprob"
+            ]
+
+    exact = scores("exact")
+    monkeypatch.setattr(onednn, "is_usable", lambda _: False)
     monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
-    assert models.load(XLM_R, "cpu", "fast") is models.load(XLM_R, "cpu")
+    assert models.load(tiny(architecture), "cpu", "fast") is models.load(tiny(architecture), "cpu")
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: True)
+    models._loaded.clear()
+    assert 1e-4 < (scores("fast") - exact).abs().max() < 0.3
+    models._loaded.clear()
 
 
-@pytest.mark.parametrize("architecture", ["bert", "distilbert"])
+@pytest.mark.parametrize(
+    ("architecture", "settings", "is_tuned"),
+    [
+        ("gpt_neox", {"use_parallel_residual": False, "attention_bias": False}, True),
+        ("llama", {"attention_bias": True, "mlp_bias": True, "rope_theta": 50.0}, True),
+        ("modernbert", {"norm_bias": True, "mlp_bias": True, "decoder_bias": False}, True),
+        ("gpt2", {"tie_word_embeddings": False, "activation_function": "gelu"}, True),
+        ("gpt2", {"scale_attn_by_inverse_layer_idx": True}, False),
+        ("llama", {"rope_parameters": {"rope_type": "linear", "factor": 4.0}}, False),
+        ("qwen2", {"use_sliding_window": True, "sliding_window": 2, "max_window_layers": 1}, False),
+    ],
+)
+def test_a_setting_is_computed_or_left_to_transformers(tmp_path, architecture, settings, is_tuned):
+    folder = save_tiny(tmp_path, architecture, **settings)
+    assert isinstance(models.load(folder).network, TunedNetwork) == is_tuned
+    for form in agreement(str(SLOT), model=folder).scores.forms:
+        expected = plain.scores_by_layer(*plain.load(folder), SLOT.before, form.text, SLOT.after)
+        assert form.logprobs == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("architecture", ["bert", "distilbert", "gpt2", "opt"])
 def test_margins_are_differences_of_scores(tiny, architecture):
     model = models.load(tiny(architecture))
     forms = [("are", "is"), ("sits", "sita"), ("sits", "sat"), ("abc", "xbc"), ("are", "sits")]
-    pairs = [
-        masking.listed_terms(model.vocabulary, Slot("The ", two, " was late.")) for two in forms
-    ]
+    pairs = [model.scorer.terms.listed(Slot("The ", two, " was late.")) for two in forms]
     scores = scoring.read(model.network, [terms for pair in pairs for terms in pair]).scores
     assert scoring.margins(model.network, pairs) == pytest.approx(
         scores[::2] - scores[1::2], abs=1e-4
@@ -142,7 +196,7 @@ def test_fillers_are_the_models_likeliest(tiny):
     ]
 
 
-@pytest.mark.parametrize("architecture", ["bert", "modernbert"])
+@pytest.mark.parametrize("architecture", ["bert", "modernbert", "llama"])
 def test_a_sentence_reads_the_same_alone_and_in_a_batch(tiny, architecture):
     model, readouts = models.load(tiny(architecture)), ["cls", "mean", "pair"]
     alone = views(model, ["The keys are late."], readouts)
@@ -220,13 +274,20 @@ def test_unusable_folders_are_refused(tmp_path):
         file.unlink()
     cut = Path(save_tiny(tmp_path / "cut"))
     (cut / "model.safetensors").write_bytes((cut / "model.safetensors").read_bytes()[:5000])
-    causal = Path(save_tiny(tmp_path / "causal"))
-    config = json.loads((causal / "config.json").read_text())
-    (causal / "config.json").write_text(json.dumps({**config, "is_decoder": True}))
+    changed = {}
+    for name, change in {
+        "two stacks": {"is_encoder_decoder": True},
+        "quantised": {"quantization_config": {}},
+        "both directions": {"architectures": ["ElectraForCausalLM"]},
+    }.items():
+        folder = Path(save_tiny(tmp_path / str(len(changed)), "electra"))
+        config = json.loads((folder / "config.json").read_text())
+        (folder / "config.json").write_text(json.dumps(config | change))
+        changed[folder] = name
     causes = {
         bare: "no vocabulary",
         cut: "does not load",
-        causal: "left to right",
+        **changed,
         tmp_path: "does not load",
     }
     for folder, cause in (causes | {tmp_path / "missing": "neither a folder"}).items():

@@ -1,3 +1,6 @@
+import gzip
+from functools import partial
+
 import numpy as np
 import plain
 import pytest
@@ -6,10 +9,10 @@ import torch
 
 from layerwise.core import agreement, gender, languages, read_results, run
 from layerwise.core.base import progress, store
-from layerwise.core.base.model_names import BERT, XLM_R
+from layerwise.core.base.model_names import BERT, GPT2, XLM_R
 from layerwise.core.data.corpora import sentences
 from layerwise.core.engine.setup import Setup
-from layerwise.core.readouts.lenses import fitting, library, shipped
+from layerwise.core.readouts.lenses import fitting, library, packing, shipped
 from layerwise.core.results.table import select
 
 pytestmark = pytest.mark.usefixtures("corpora")
@@ -25,7 +28,23 @@ def test_ridge_finds_a_planted_map():
     assert torch.allclose(bias, torch.tensor(3.0), atol=0.15)
 
 
-def test_another_model_is_fitted_once_and_its_last_layer_stays(tiny, home, monkeypatch):
+def test_a_packed_lens_is_small_and_reads_nearly_the_same():
+    generator = torch.Generator().manual_seed(0)
+    sizes = torch.logspace(-1, 2, 128)  # as GPT-2's features, some are far larger than others
+    states = (torch.randn(3, 500, 128, generator=generator) + 20) * sizes
+    weight = torch.randn(2, 128, 128, generator=generator) / sizes[:, None] * sizes
+    lens = fitting.Lens(weight, torch.ones(2, 1, 128))
+    packed = packing.pack(lens, states)
+    whole, rounded = (x(states)[:-1] for x in (lens, packing.unpack(packed, states.device)))
+    assert ((rounded - whole).square().mean(1) / whole.var(1)).max() < 0.01
+    assert len(packed) < 0.7 * weight.numel()
+
+
+@pytest.mark.parametrize("architecture", ["bert", "gpt2"])
+def test_another_model_is_fitted_once_and_its_last_layer_stays(
+    tiny, home, monkeypatch, architecture
+):
+    tiny = partial(tiny, architecture)
     monkeypatch.setattr(library, "POSITIONS", 600)
     labels = []
     with progress.reporting(lambda update: labels.append(update.label)):
@@ -44,8 +63,10 @@ def test_another_model_is_fitted_once_and_its_last_layer_stays(tiny, home, monke
 @torch.no_grad()
 def test_the_shipped_lens_is_an_affine_map_before_the_models_head(real):
     model, tokenizer = plain.load(real(BERT))
-    lens = safetensors.torch.load_file(shipped.file(BERT, "safetensors"))
-    assert lens["weight"].dtype == torch.float16
+    stored = safetensors.torch.load(
+        gzip.decompress(shipped.file(BERT, shipped.WEIGHTS).read_bytes())
+    )
+    lens = stored | {"weight": stored["steps"] * stored["step"] / stored["spread"][..., None]}
     ((ids, position, piece),) = plain.masked_inputs(tokenizer, "The dogs ", "were", " asleep.")
     states = torch.stack(model.bert(ids, output_hidden_states=True).hidden_states)[:12, :, position]
     expected = model.cls(states @ lens["weight"].float() + lens["bias"]).log_softmax(-1)[
@@ -56,11 +77,11 @@ def test_the_shipped_lens_is_an_affine_map_before_the_models_head(real):
     assert were.logprobs[:12] == pytest.approx(expected.tolist(), abs=1e-3)
 
 
-@pytest.mark.parametrize(("name", "lang"), [(BERT, "en"), (XLM_R, "ru")])
+@pytest.mark.parametrize(("name", "lang"), [(BERT, "en"), (GPT2, "en"), (XLM_R, "ru")])
 def test_shipped_lenses_are_nearer_the_last_layer_on_text_they_never_saw(real, name, lang):
     setup = Setup.of(real(name), lang)
     model = setup.load()
-    masked = fitting._masked(model, sentences.read("pud", languages.get(lang)), 60)
+    masked = fitting._inputs(model, sentences.read("pud", languages.get(lang)), 60)
     states = fitting._states(model.network, masked, progress.Meter("", 0)).float()
     raw, fitted = (
         fitting.divergence(model.network, x) for x in (states, library.lens(setup)(states))

@@ -61,9 +61,10 @@ def hub(tiny, tmp_path, home):
                 body = json.dumps(listed).encode()
             else:
                 siblings = [{"rfilename": file} for file in files]
-                body = json.dumps(
-                    {"id": "someone/model", "sha": COMMIT, "siblings": siblings}
-                ).encode()
+                count = 10**13 if "huge" in path else 10**6
+                sizes = {"safetensors": {"parameters": {"F32": count}, "total": count}}
+                about = {"id": "someone/model", "sha": COMMIT, "siblings": siblings}
+                body = json.dumps(about | sizes).encode()
             self.send_response(status)
             for header, value in (headers | {"Content-Length": len(body)}).items():
                 self.send_header(header, value)
@@ -129,6 +130,7 @@ def test_a_download_can_be_stopped_and_is_not_taken_for_whole(hub):
         ("someone/private", "if the model is private, log in"),
         ("someone/busy", "too many requests"),
         ("someone/broken", "Check the connection"),
+        ("someone/huge", "Use a smaller model"),
         ("someone/model@nowhere", 'has no revision "nowhere"'),
     ],
 )

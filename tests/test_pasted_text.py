@@ -14,7 +14,7 @@ from layerwise.core import LayerwiseError, languages
 from layerwise.core.base.errors import SentenceError
 from layerwise.core.base.model_names import BERT, BERT_UNCASED, MBERT, XLM_R
 from layerwise.core.cli import main
-from layerwise.core.engine import masking, models
+from layerwise.core.engine import models
 from layerwise.core.readouts.probes.examples import traceless
 from layerwise.core.text.slots import Slot, parse_slot
 from layerwise.core.text.swaps import swappable_pairs
@@ -179,7 +179,7 @@ def test_a_form_has_the_pieces_that_it_adds_to_the_sentence(real, name):
             len(vocabulary.encode(opening).ids) - 1 : -1
         ]
         try:
-            assert [term.piece for term in masking.form_terms(vocabulary, slot, form)] == list(
+            assert [term.piece for term in models.load(name).scorer.terms.form(slot, form)] == list(
                 added
             )
         except SentenceError:

@@ -7,7 +7,7 @@ import pytest
 from layerwise.core import LayerwiseError, agreement, gender, head_direction, languages, order
 from layerwise.core.base import store
 from layerwise.core.base.model_names import BERT, BERT_UNCASED, MBERT, XLM_R
-from layerwise.core.engine import masking, models, scoring
+from layerwise.core.engine import models, scoring
 from layerwise.core.text.slots import parse_slot
 
 
@@ -29,7 +29,7 @@ def test_goldberg_2019(real):
 
 def test_minicons_pseudo_log_likelihood(real):
     model = models.load(real(BERT_UNCASED))
-    terms = masking.sentence_terms(model.vocabulary, "The traveler lost the souvenir.")
+    terms = model.scorer.terms.sentence("The traveler lost the souvenir.")
     assert scoring.read(model.network, [terms]).scores[0, -1] == pytest.approx(-32.7798, abs=1e-3)
 
 
@@ -41,7 +41,7 @@ def test_forms_that_an_uncased_model_merges_are_refused(real, forms):
 
 def test_a_blank_leaves_no_stray_piece(real):
     vocabulary = models.load(real(XLM_R)).vocabulary
-    cloze = masking.blank(vocabulary, parse_slot("It is [MASK]."))
+    cloze = models.load(XLM_R).scorer.terms.blank(parse_slot("It is [MASK]."))
     assert vocabulary.pieces(cloze.ids) == ["<s>", "▁It", "▁is", "<mask>", ".", "</s>"]
 
 

@@ -8,7 +8,7 @@ import torch
 from layerwise.core import LayerwiseError, agreement, named_run, run
 from layerwise.core.base.model_names import BERT, MBERT, XLM_R
 from layerwise.core.data.corpora import minimal_pairs
-from layerwise.core.engine import masking, models, scoring
+from layerwise.core.engine import models, scoring
 from layerwise.core.engine.readouts import last_layer
 from layerwise.core.languages import get
 from layerwise.core.readouts.lenses import library
@@ -107,7 +107,7 @@ def test_kauf_and_ivanova_2023(real, corpora, paradigm, accuracy):
     model = models.load(real(BERT))
     pairs = minimal_pairs.read("blimp", get("en"))
     terms = [
-        masking.compared(model.vocabulary, pair.slot, "sentence").terms
+        model.scorer.compare(pair.slot, "sentence").terms
         for pair in pairs
         if pair.groups["construction"] == paradigm
     ]
@@ -137,7 +137,7 @@ def test_only_the_pieces_that_a_bracket_touches_are_masked(real, model, pieces):
 
 def test_each_piece_is_a_word_in_a_script_without_spaces(real):
     vocabulary = models.load(real(XLM_R)).vocabulary
-    terms = masking.sentence_terms(vocabulary, "太郎が本を読んだ。")
+    terms = models.load(XLM_R).scorer.terms.sentence("太郎が本を読んだ。")
     assert len(terms) == len(vocabulary.encode("太郎が本を読んだ。").ids) - 2
     masks = [term.cloze.ids.count(vocabulary.mask) for term in terms]
     assert set(masks[1:]) == {1}  # a bare "▁" goes with the piece after it

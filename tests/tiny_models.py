@@ -2,6 +2,7 @@
 
 import string
 
+import tokenizers
 import torch
 import transformers
 
@@ -22,11 +23,38 @@ _SETTINGS = {
     "albert": {"embedding_size": 16},
     "electra": {"embedding_size": 16},
     "mobilebert": {"embedding_size": 16, "intra_bottleneck_size": 16, "true_hidden_size": 16},
-    "modernbert": {"bos_token_id": 2, "eos_token_id": 3, "cls_token_id": 2, "sep_token_id": 3},
+    "modernbert": {"bos_token_id": 2, "eos_token_id": 3, "cls_token_id": 2, "sep_token_id": 3}
+    | {"local_attention": 6},
+    "llama": {"num_key_value_heads": 2, "tie_word_embeddings": True},
+    "qwen2": {"num_key_value_heads": 1},
+    "qwen3": {"num_key_value_heads": 2, "head_dim": 16},
+    "opt": {"ffn_dim": 48, "word_embed_proj_dim": 32},
+    "gemma2": {"num_key_value_heads": 2, "head_dim": 8, "final_logit_softcapping": 3.0},
+    "gptj": {"rotary_dim": 4},
 }
+CAUSAL = ["gpt2", "gpt_neox", "llama", "qwen2", "qwen3", "opt", "gemma2", "gptj", "phi"]
+START = "<|endoftext|>"
+
+
+def byte_tokenizer():
+    """As GPT-2's. Each of WORDS is one piece, and other words fall into a few."""
+    tokenizer = tokenizers.ByteLevelBPETokenizer()
+    text = [*WORDS, *(f" {word}" for word in WORDS)]
+    tokenizer.train_from_iterator(text, 1000, 1, show_progress=False, special_tokens=[START])
+    return transformers.PreTrainedTokenizerFast(
+        tokenizer_object=tokenizer._tokenizer, bos_token=START, eos_token=START
+    )
 
 
 def save_tiny(folder, architecture="bert", *, seed=0, head=True, tokenizer=None, **settings):
+    is_causal = architecture in CAUSAL
+    if is_causal:
+        own = byte_tokenizer()
+        settings = {"vocab_size": len(own), "bos_token_id": 0, "eos_token_id": 0, **settings}
+    else:
+        vocabulary = {entry: index for index, entry in enumerate(ENTRIES)}
+        options = {"do_lower_case": False, **(tokenizer or {})}
+        own = transformers.BertTokenizer(vocab=vocabulary, **options)
     config = transformers.AutoConfig.for_model(
         architecture,
         **{
@@ -42,13 +70,11 @@ def save_tiny(folder, architecture="bert", *, seed=0, head=True, tokenizer=None,
         },
     )
     torch.manual_seed(seed)
-    kind = transformers.AutoModelForMaskedLM if head else transformers.AutoModel
-    model = kind.from_config(config)
+    kind = transformers.AutoModelForCausalLM if is_causal else transformers.AutoModelForMaskedLM
+    model = (kind if head else transformers.AutoModel).from_config(config)
     with torch.no_grad():  # biases start at 0 and norms at 1, which would hide a missing one
         for parameter in model.parameters():
             parameter += 0.15 * torch.randn_like(parameter)
     model.save_pretrained(folder)
-    vocabulary = {entry: index for index, entry in enumerate(ENTRIES)}
-    options = {"do_lower_case": False, **(tokenizer or {})}
-    transformers.BertTokenizer(vocab=vocabulary, **options).save_pretrained(folder)
+    own.save_pretrained(folder)
     return str(folder)

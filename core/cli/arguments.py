@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NoReturn
 
-from .. import agreement, analyse, gender, head_direction, order, pieces, trace
+from .. import agreement, analyse, gender, head_direction, order, pieces, surprisal, trace
 from ..base.choices import PRECISIONS
 from ..base.commands import PROGRAM, flag
 from ..base.errors import LayerwiseError
@@ -27,6 +27,7 @@ _RUN = f'a name that "{PROGRAM} runs" lists, or its last eight characters'
 
 
 _INSTRUMENTS: dict[Callable[..., Any], str] = {
+    surprisal: "how unexpected each word is, at each layer",
     order: "how likely each layer finds two words swapped",
     head_direction: "score each verb-noun swap by layer",
     agreement: 'compare forms: "The keys [are|is] here."',
@@ -47,7 +48,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         return argparse.Namespace(command=upkeep.test, options=argv[1:])
     parser = _Parser(
         prog=PROGRAM,
-        description="See what BERT-style models know about language, layer by layer. "
+        description="See what language models know about language, layer by layer. "
         "With no command, opens the app.",
     )
     _app_options(parser)
@@ -77,7 +78,7 @@ def _app_options(parser: ArgumentParser) -> None:
         "--host", default="127.0.0.1", help="the address to listen on; 0.0.0.0 serves others"
     )
     for option, value, summary in (
-        ("model", "MODEL", "a model that visitors may use (default: the shipped results' four)"),
+        ("model", "MODEL", "a model that visitors may use (default: the shipped results' five)"),
         ("host", "NAME", "a name that visitors reach the app by (default with --host: any)"),
     ):
         parser.add_argument(
@@ -103,6 +104,9 @@ def _sentence_commands(command: Command) -> None:
             sub.add_argument("--lang", default=lang, help=f"an ISO 639-1 code (default: {lang})")
         if "finetune" in accepted:
             sub.add_argument("--finetune", action="store_true", help="use your fine-tuned run")
+        if "word_boundaries" in accepted:
+            summary = "correct them as Pimentel and Meister (2024) do, for a causal model"
+            sub.add_argument("--word-boundaries", action="store_true", help=summary)
         for option in (x for x in (PROTOCOL, LENS, SCORING) if x.name in accepted):
             sub.add_argument(
                 flag(option.name), choices=option.choices, default=option.default, help=option.help
@@ -188,7 +192,7 @@ def _reading_runs(command: Command) -> None:
 
 def _upkeep_commands(command: Command) -> None:
     sub = command(upkeep.fetch, "download the models and corpora, to work offline afterwards")
-    sub.add_argument("--model", action="append", help="default: the shipped results' four")
+    sub.add_argument("--model", action="append", help="default: the shipped results' five")
 
     _pretraining(command(upkeep.pretrain, "train a vocabulary and a BERT on text"))
 

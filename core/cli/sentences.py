@@ -16,5 +16,5 @@ def ask(instrument: Callable[..., Answers[Any]], args: Namespace) -> None:
     by_model = [instrument(args.sentences, **options | {"model": model}) for model in models]
     answers = Answers(answer for each in zip(*by_model, strict=True) for answer in each)
     write(answers.table, args.format)
-    for line in (*findings(answers), *notes(answers)):
+    for line in (*findings(answers), *answers[0].differences(answers), *notes(answers)):
         note(line)

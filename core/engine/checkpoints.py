@@ -13,6 +13,9 @@ from . import downloads
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
+# Known as causal even when saved without a head, whose class would tell. XLM's and FlauBERT's
+# masked heads are called "WithLMHead".
+_CAUSAL_TYPES = ("gpt2", "gpt_neox", "llama", "qwen2", "qwen3")
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,17 @@ class Checkpoint:
         """One of its JSON files, or nothing if it has none."""
         path = self.folder / file
         return dict(json.loads(path.read_bytes())) if path.exists() else {}
+
+    @property
+    def is_causal(self) -> bool:
+        """Whether the model predicts each piece from those before it."""
+        settings = self.settings("config.json")
+        classes = settings.get("architectures") or ()
+        return bool(
+            settings.get("is_decoder")
+            or settings.get("model_type") in _CAUSAL_TYPES
+            or any(x.endswith(("CausalLM", "LMHeadModel")) and "With" not in x for x in classes)
+        )
 
     def cause(self, error: BaseException) -> str:
         """A library's error. A visitor must not see the server's paths in it."""
@@ -98,7 +112,7 @@ def fetch(name: str, *, weights: bool = True) -> Checkpoint:
         return found
     raise ModelError(
         f"Model {quoted(name)} lacks a config.json, a tokenizer or PyTorch weights. "
-        f"Use a masked language model such as {BERT}."
+        f"Use a language model such as {BERT}."
     )
 
 

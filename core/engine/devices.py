@@ -7,6 +7,7 @@ import runpy
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
@@ -126,3 +127,26 @@ def _built_for_cuda() -> bool:
     if not spec or not spec.origin:
         return False
     return bool(runpy.run_path(str(Path(spec.origin).with_name("version.py"))).get("cuda"))
+
+
+def free_memory(device: "torch.device") -> int:
+    """In bytes. Apple's GPU uses the main memory."""
+    import torch
+
+    if device.type == "cuda":
+        held = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
+        return torch.cuda.mem_get_info(device)[0] + held
+    import psutil
+
+    free = psutil.virtual_memory().available
+    with suppress(OSError, ValueError):  # a container's own limit, where there is one
+        limit = int(Path("/sys/fs/cgroup/memory.max").read_text())
+        free = min(free, limit - psutil.Process().memory_info().rss)
+    return free
+
+
+def only_memory() -> int | None:
+    """All of the main memory, unless a graphics card has some too. It needs no torch."""
+    import psutil
+
+    return None if _nvidia_gpu() else psutil.virtual_memory().total

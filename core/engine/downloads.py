@@ -12,6 +12,7 @@ from typing import Any
 from ..base.errors import ModelError, first_line, quoted
 from ..base.model_names import label
 from ..base.progress import Meter
+from . import devices, memory
 
 VOCABULARY = ["tokenizer.json", "vocab.*", "*.model"]
 WEIGHTS = ["model*.safetensors", "pytorch_model*.bin"]  # in order of preference
@@ -22,6 +23,8 @@ def download(name: str, weights: bool) -> None:
     """`name` is a hub id, with any @revision."""
     try:
         _download(name, weights)
+    except ModelError:
+        raise
     except Exception as error:  # the hub's client raises its HTTP library's errors too
         raise ModelError(f"Model {quoted(name)} {_why_not(name, error)}") from error
 
@@ -58,6 +61,8 @@ def _download(name: str, weights: bool) -> None:
 
     repository, _, revision = name.partition("@")
     info = model_info(repository, revision=revision or None, timeout=_TIMEOUT)
+    if weights and info.safetensors and (most := devices.only_memory()):
+        memory.check_room(name, 2 * info.safetensors.total, most)  # even in half precision
     files = [file.rfilename for file in info.siblings or []]
     fetch = partial(snapshot_download, repository, revision=revision or None)
     # The vocabulary and then the weights come last, so that they mark a download as whole.

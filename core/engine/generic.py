@@ -1,4 +1,4 @@
-"""Any other masked language model, run through transformers."""
+"""Any other language model, run through transformers."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoConfig, AutoModelForMaskedLM
+from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForMaskedLM
 
 from ..base import host
 from ..base.errors import ModelError
@@ -16,17 +16,21 @@ from . import weights
 from .checkpoints import Checkpoint
 from .network import Ids, Network, equal_runs
 
+_TOLERANCE = 1e-2
+_MOST_LOGITS = 2**24
+
 
 def read(checkpoint: Checkpoint) -> tuple[Any, bool]:
     """The transformers model, and whether its files hold its head."""
     config = AutoConfig.from_pretrained(checkpoint.folder, trust_remote_code=False)
     if config.is_encoder_decoder:
-        raise ValueError("it generates text left to right")
+        raise ValueError("it turns one text into another")
     heads = set()
     if hasattr(config, "legacy"):  # DeBERTa has two kinds of head, and its config seldom says which
-        heads = {name.partition(".")[0] for name in weights.read(checkpoint)}
+        heads = {name.partition(".")[0] for name in weights.reader(checkpoint)()}
         config.legacy = "lm_predictions" not in heads
-    model, info = AutoModelForMaskedLM.from_pretrained(
+    kind: Any = AutoModelForCausalLM if checkpoint.is_causal else AutoModelForMaskedLM
+    model, info = kind.from_pretrained(
         checkpoint.folder,
         config=config,
         dtype=torch.float32,
@@ -38,12 +42,13 @@ def read(checkpoint: Checkpoint) -> tuple[Any, bool]:
     parts = (model.base_model_prefix, *dict(model.base_model.named_children()))
     encoder = tuple(f"{part}." for part in parts)
     missing, unused = (
-        {name for name in info[kind] if name.startswith(encoder)}
-        for kind in ("missing_keys", "unexpected_keys")
+        {name for name in info[which] if name.startswith(encoder)}
+        for which in ("missing_keys", "unexpected_keys")
     )
     weights.check_encoder(checkpoint, missing, unused)
     # DeBERTa v3 was trained to spot replaced words, and the head beside that one is not its own.
     has_head = all("pooler" in x for x in info["missing_keys"]) and "mask_predictions" not in heads
+    model.config.use_cache = False
     return model.eval().requires_grad_(False), has_head
 
 
@@ -51,16 +56,23 @@ def max_length(model: Any) -> int:
     positions = getattr(getattr(model.base_model, "embeddings", None), "position_embeddings", None)
     padding = getattr(positions, "padding_idx", None)
     reserved = 0 if padding is None else padding + 1
-    return int(getattr(model.config, "max_position_embeddings", 512) - reserved)
+    return int(getattr(model.config.get_text_config(), "max_position_embeddings", 512) - reserved)
 
 
 class GenericNetwork(Network):
-    def __init__(self, model: Any, device: torch.device, sample: Ids) -> None:
+    def __init__(self, model: Any, device: torch.device, sample: Ids, is_causal: bool) -> None:
         embeddings = model.to(device).get_input_embeddings().weight.detach()
-        super().__init__(embeddings, model.config.num_hidden_layers, model.config.hidden_size)
+        config = model.config.get_text_config()
+        super().__init__(embeddings, config.num_hidden_layers, config.hidden_size, is_causal)
         self._model = model
         self._sample = torch.tensor([sample], device=device)
-        self._blocks, self._final_norm = self._find_parts()
+        self._body, self._blocks, self._final_norm = self._find_parts()
+        self._check(sample)
+
+    @property
+    def head_rows(self) -> int:
+        """Its head gives the whole vocabulary at once."""
+        return min(super().head_rows, _MOST_LOGITS // len(self.embeddings))
 
     def _states(self, inputs: Sequence[Ids], rows: Tensor | None, depth: int | None) -> Tensor:
         runs = []
@@ -111,25 +123,28 @@ class GenericNetwork(Network):
             output["last_hidden_state"] = states[None]
 
         # The model runs on a stand-in, and its head receives our states instead.
-        with host.current.step(), self._model.base_model.register_forward_hook(substitute):
+        with host.current.step(), self._body.register_forward_hook(substitute):
             logits = self._model(input_ids=self._sample).logits[0]
         yield logits.T
 
     def _pass(self, run: Sequence[Ids]) -> Any:
         ids = torch.tensor(run, device=self.device)
-        return self._model.base_model(
+        return self._body(
             input_ids=ids, attention_mask=torch.ones_like(ids), output_hidden_states=True
         )
 
-    def _find_parts(self) -> tuple[list[nn.Module], nn.Module]:
-        """The blocks, and the norm that runs after the last one in some architectures."""
+    def _find_parts(self) -> tuple[nn.Module, list[nn.Module], nn.Module]:
+        """What the head reads from, the blocks, and any norm that runs after the last one."""
         modules = dict(self._model.base_model.named_modules())
-        ran: list[str] = []
+        outputs: list[tuple[str, Any]] = []
         with ExitStack() as hooks:
             for name, module in modules.items():
-                hook = module.register_forward_hook(lambda *_, name=name: ran.append(name))
+                hook = module.register_forward_hook(lambda *x, n=name: outputs.append((n, x[-1])))
                 hooks.enter_context(hook)
-            self._model.base_model(input_ids=self._sample)
+            self._model(input_ids=self._sample)
+        ran = [name for name, _ in outputs]
+        # Not always the base model: OPT's head goes straight to a part of it.
+        bodies = [name for name, output in outputs if hasattr(output, "last_hidden_state")]
         # By calls and not by length, since ALBERT runs one block again and again.
         calls = Counter(name.rpartition(".")[0] for name in ran)
         lists = (
@@ -139,4 +154,19 @@ class GenericNetwork(Network):
         )
         norms = [name for name in ran if type(modules[name]).__name__.endswith("Norm")]
         in_a_block = not norms or any(part.isdigit() for part in norms[-1].split("."))
-        return next(lists, []), nn.Identity() if in_a_block else modules[norms[-1]]
+        final_norm = nn.Identity() if in_a_block else modules[norms[-1]]
+        return modules[bodies[-1]], next(lists, []), final_norm
+
+    def _check(self, sample: Ids) -> None:
+        """An architecture that works in some other way would give numbers that are not its own."""
+        states = self.states([sample])
+        ours, theirs = (
+            next(self.logits(states[-1])).T,
+            self._model(input_ids=self._sample).logits[0],
+        )
+        if len(states) != self.depth + 1 or (ours - theirs).abs().max() > _TOLERANCE:
+            raise ValueError("its head cannot be applied to its layers")
+        if self.is_causal:
+            changed = self.states([[*sample[:-1], sample[0]]])
+            if (changed - states)[:, :-1].abs().max() > _TOLERANCE:
+                raise ValueError("it has a causal model's head, but reads in both directions")

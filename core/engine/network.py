@@ -13,33 +13,41 @@ from . import memory
 Ids = Sequence[int]
 
 _CPU_TOKENS = 1024  # more would fall out of the processor's cache
-_MOST_TOKENS = 65536
+_MOST_TOKENS, _MOST_HEAD_ROWS = 65536, 2048
 
 
 class Network(ABC):
-    def __init__(self, embeddings: Tensor, depth: int, width: int) -> None:
+    def __init__(self, embeddings: Tensor, depth: int, width: int, is_causal: bool) -> None:
         self.device, self.embeddings = embeddings.device, embeddings
-        self.depth, self.width = depth, width
+        self.depth, self.width, self.is_causal = depth, width, is_causal
         self.batch_tokens = self._tokens_that_fit()
 
     def batches(self, inputs: Sequence[Ids]) -> Iterator[list[int]]:
-        """Indices of the inputs, sorted by length and cut into batches of about equal work."""
-        batch: list[int] = []
+        """Indices of the inputs, in batches of about equal work, each sorted by length."""
+        batches: list[list[int]] = []
         tokens = 0
-        for index in sorted(range(len(inputs)), key=lambda i: len(inputs[i])):
-            if batch and tokens + len(inputs[index]) > self.batch_tokens:
-                yield batch
-                batch, tokens = [], 0
-            batch.append(index)
+        for index in sorted(range(len(inputs)), key=lambda i: tuple(self._batch_order(inputs[i]))):
+            if not batches or tokens + len(inputs[index]) > self.batch_tokens:
+                batches.append([])
+                tokens = 0
+            batches[-1].append(index)
             tokens += len(inputs[index])
-        if batch:
-            yield batch
+        return (sorted(batch, key=lambda index: len(inputs[index])) for batch in batches)
+
+    @property
+    def head_rows(self) -> int:
+        """How many states to give the head at once: it reads the vocabulary once for them all."""
+        return min(self.batch_tokens // 2, _MOST_HEAD_ROWS)
+
+    def _batch_order(self, ids: Ids) -> Ids:
+        return [len(ids)]
 
     def states(
         self, inputs: Sequence[Ids], rows: Tensor | None = None, depth: int | None = None
     ) -> Tensor:
         """Hidden states at layers 0 to `depth`: [layer, row, hidden], in float32.
 
+        In a model with a final norm, each layer is put through it.
         The inputs' tokens are laid end to end with no padding, and `rows` picks among them, in
         rising order. A batch that the device has no room for is halved, and so are later ones.
         """
@@ -72,11 +80,9 @@ class Network(ABC):
 
     def entry_logits(self, states: Tensor, entries: Tensor) -> Tensor:
         """The logit of one vocabulary entry for each state: [row, hidden], [row] -> [row]."""
+        parts = zip(states.split(self.head_rows), entries.split(self.head_rows), strict=True)
         return torch.cat(
-            [
-                torch.cat(list(self.logits(part))).gather(0, chosen[None])[0]
-                for part, chosen in zip(states.split(256), entries.split(256), strict=True)
-            ]
+            [torch.cat(list(self.logits(x))).gather(0, at[None])[0] for x, at in parts]
         )
 
     def _tokens_that_fit(self) -> int:

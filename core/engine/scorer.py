@@ -1,4 +1,4 @@
-"""How a masked model scores text. The rest of the code asks this, and never sees a mask."""
+"""How a model scores text. The rest of the code asks this, and never sees a mask."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,16 +8,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.errors import SentenceError, quoted
 from ..text.slots import Slot
 from ..text.words import Span
-from . import masking, scoring, tracing
-from .masking import Compared, Term
+from . import scoring, tracing, word_by_word
+from .distributions import Fillers
 from .network import Network
 from .readouts import Readout, last_layer, raw
-from .scoring import Fillers
+from .terms import Compared, Term, Terms
 from .vocabulary import Vocabulary
+from .word_by_word import WordScores
 
-__all__ = ["Compared", "Fillers", "Patching", "Scorer"]
+__all__ = ["Compared", "Fillers", "Patching", "Scorer", "WordScores"]
 Floats = NDArray[np.float64]
 
 
@@ -31,8 +33,12 @@ class Patching(NamedTuple):
 
 @dataclass(frozen=True)
 class Scorer:
-    vocabulary: Vocabulary
+    terms: Terms
     network: Network
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.terms.vocabulary
 
     def compare(self, slot: Slot, how: str = "auto") -> Compared:
         """What each listed form will be scored by. A slot that cannot be read is refused here.
@@ -40,13 +46,13 @@ class Scorer:
         `how` is a scoring, or "entries": as the first paper does, a split form is then [UNK].
         """
         if slot.forms and how != "entries":
-            return masking.compared(self.vocabulary, slot, how)
-        cloze = masking.blank(self.vocabulary, slot)
-        own = [[Term(cloze, masking.one_entry(self.vocabulary, slot, f))] for f in slot.forms]
+            return self.terms.compared(slot, how)
+        cloze = self.terms.blank(slot)
+        own = [[Term(cloze, self.terms.one_entry(slot, f))] for f in slot.forms]
         return Compared("form" if own else "", own, own)
 
     def compare_sentences(self, good: str, bad: str) -> Compared:
-        return masking.compared_sentences(self.vocabulary, good, bad)
+        return self.terms.compared_sentences(good, bad)
 
     def margins(self, pairs: Sequence[Compared], readout: Readout = raw) -> Floats:
         """The first form's score minus the second's: [pair, layer]."""
@@ -57,31 +63,47 @@ class Scorer:
     ) -> tuple[Floats, list[Fillers]]:
         """Every form's [form, (own logprob, score), layer], and each slot's `top` fillers."""
         sums = [terms for one in compared for terms in chain(*zip(one.own, one.terms, strict=True))]
-        blanks = [masking.blank(self.vocabulary, slot) for slot in slots]
+        blanks = [self.terms.blank(slot) for slot in slots]
         reading = scoring.read(self.network, sums, blanks, top, readout)
         return reading.scores.reshape(-1, 2, reading.scores.shape[1]), reading.fillers
 
     def sentences(self, texts: Sequence[str]) -> Floats:
         """Each one's score at the last layer."""
-        return self._last([masking.sentence_terms(self.vocabulary, text) for text in texts])
+        return self._last([self.terms.sentence(text) for text in texts])
 
     def words(self, places: Sequence[tuple[str, Span]]) -> Floats:
         """The last layer's log-probability of one word in each sentence."""
-        return self._last([masking.word_terms(self.vocabulary, *place) for place in places])
+        return self._last([self.terms.word(*place) for place in places])
+
+    def word_by_word(
+        self, texts: Sequence[str], readout: Readout = raw, boundaries: bool = False
+    ) -> list[list[WordScores]]:
+        return word_by_word.read(self.network, self.terms, texts, readout, boundaries)
+
+    def fits(self, places: Sequence[tuple[str, Span]]) -> Floats:
+        """As `words`, given both sides. Only words in one place can be compared by it."""
+        if self.network.is_causal:
+            return self.sentences([text for text, _ in places])
+        return self.words(places)
 
     def whole_word(self, slot: Slot, piece: int) -> str | None:
         """The word that a filler spells on its own in the slot, or None for a fragment."""
-        return masking.whole_word(self.vocabulary, slot, piece)
+        return self.terms.whole_word(slot, piece)
 
     def some_predictions(self, text: str, turn: int) -> tuple[list[int], list[int]]:
         """An input to fit a lens on, and the positions at which a piece is predicted in it."""
-        return masking.some_words(self.vocabulary, text, turn)
+        return self.terms.some_predictions(text, turn)
 
     def patching(self, slot: Slot, other: Slot, cues: Sequence[int], lined_up: bool) -> Patching:
         """Where the two cannot be aligned word by word, the contrast hides the `cues`."""
-        sentence, contrast = (tracing.Version.of(self.vocabulary, x) for x in (slot, other))
+        sentence, contrast = (tracing.Version.of(self.terms, x) for x in (slot, other))
         if lined_up and sentence.has_the_forms_of(contrast):
             return Patching(sentence, contrast, False)
+        if self.network.is_causal:
+            raise SentenceError(
+                f"The contrast {quoted(other)} does not line up with the sentence word by word, "
+                "and a causal model has no mask to hide the cue with. Change one word for one."
+            )
         return Patching(sentence, sentence.masked(cues, self.vocabulary), True)
 
     def unpatched_margins(self, patching: Patching) -> tuple[float, float]:

@@ -1,6 +1,6 @@
 """Scores and likeliest fillers at every layer, with each distinct input run once."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -10,24 +10,14 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from . import memory
-from .masking import Cloze, Term
+from . import distributions
+from .distributions import Fillers
 from .network import Network
 from .readouts import Readout, raw
-
-_MOST_HEAD_ROWS = 2048
-_FEW_CLOZES = 5
+from .terms import Cloze, Term
 
 # Clozes with their states [cloze, reading, hidden]. A reading is a layer, or a patched pass.
 Read = Iterable[tuple[Sequence[Cloze], Tensor]]
-
-
-@dataclass(frozen=True)
-class Fillers:
-    """The likeliest pieces for one cloze, best first."""
-
-    pieces: NDArray[np.int64]  # [layer, rank]
-    probabilities: NDArray[np.float32]  # [layer, rank]
 
 
 @dataclass(frozen=True)
@@ -66,12 +56,37 @@ def difference(first: Sequence[Term], second: Sequence[Term]) -> Counter[Term]:
 
 
 def cloze_states(network: Network, clozes: Sequence[Cloze], readout: Readout = raw) -> Read:
-    for batch in network.batches([cloze.ids for cloze in clozes]):
-        chosen = [clozes[index] for index in batch]
-        starts = accumulate((len(cloze.ids) for cloze in chosen), initial=0)
-        rows = [start + cloze.position for start, cloze in zip(starts, chosen, strict=False)]
-        states = network.states([c.ids for c in chosen], torch.tensor(rows, device=network.device))
-        yield chosen, readout(states).transpose(0, 1)
+    by_input = _by_input(clozes, network.is_causal)
+    inputs = list(by_input)
+    for batch in network.batches(inputs):
+        chosen = [inputs[index] for index in batch]
+        starts = zip(accumulate(map(len, chosen), initial=0), chosen, strict=False)
+        rows = {cloze: start + cloze.position for start, ids in starts for cloze in by_input[ids]}
+        states = network.states(chosen, torch.tensor(list(rows.values()), device=network.device))
+        yield list(rows), readout(states).transpose(0, 1)
+
+
+def _by_input(clozes: Iterable[Cloze], is_causal: bool) -> dict[tuple[int, ...], deque[Cloze]]:
+    """The inputs to run. A causal model reads a cloze in any input that begins with it."""
+    inputs: dict[tuple[int, ...], deque[Cloze]] = defaultdict(deque)
+    ids: tuple[int, ...] = ()
+    for cloze in sorted(clozes, reverse=True):
+        if not is_causal or ids[: len(cloze.ids)] != cloze.ids:
+            ids = cloze.ids
+        inputs[ids].appendleft(cloze)
+    return inputs
+
+
+def log_shares(
+    network: Network, clozes: Sequence[Cloze], entries: Sequence[int], readout: Readout = raw
+) -> dict[Cloze, NDArray[np.float32]]:
+    """The log-probability that each cloze gives to some entries together, by layer."""
+    among = torch.tensor(entries, device=network.device)
+    each = (x for part in cloze_states(network, clozes, readout) for x in zip(*part, strict=True))
+    shares: dict[Cloze, NDArray[np.float32]] = {}
+    for group, states in _gathered(each, network.head_rows):
+        shares.update(zip(group, distributions.log_share(network, states, among), strict=True))
+    return shares
 
 
 class Sums:
@@ -110,9 +125,9 @@ class Sums:
                 both = zip(clozes, states, strict=True)
                 yield from (pair for pair in both if pair[0] in self._normaliser_uses)
 
-        for clozes, states in _gathered(with_logits_added(), network.batch_tokens // 2):
+        for clozes, states in _gathered(with_logits_added(), network.head_rows):
             ranked = [row for row, cloze in enumerate(clozes) if cloze in wanted]
-            normalisers, best = _in_parts(network, states, ranked, self._top)
+            normalisers, best = distributions.summarise(network, states, ranked, self._top)
             fillers.update(zip((clozes[row] for row in ranked), best, strict=True))
             for cloze, normaliser in zip(clozes, normalisers, strict=True):
                 for index, weight in self._normaliser_uses[cloze]:
@@ -135,50 +150,8 @@ def _gathered(each: Iterable[tuple[Cloze, Tensor]], rows: int) -> Read:
     group: dict[Cloze, Tensor] = {}
     for cloze, states in each:
         group[cloze] = states
-        if len(group) * len(states) >= min(rows, _MOST_HEAD_ROWS):
+        if len(group) * len(states) >= rows:
             yield list(group), torch.stack(list(group.values()))
             group = {}
     if group:
         yield list(group), torch.stack(list(group.values()))
-
-
-def _in_parts(
-    network: Network, states: Tensor, ranked: list[int], top: int
-) -> tuple[NDArray[np.float32], list[Fillers]]:
-    """`_whole_vocabulary`, for as many clozes at a time as there is memory for."""
-
-    def in_halves() -> tuple[NDArray[np.float32], list[Fillers]]:
-        cut = len(states) // 2
-        first = _in_parts(network, states[:cut], [row for row in ranked if row < cut], top)
-        second = _in_parts(network, states[cut:], [row - cut for row in ranked if row >= cut], top)
-        return np.concatenate([first[0], second[0]]), first[1] + second[1]
-
-    def whole() -> tuple[NDArray[np.float32], list[Fillers]]:
-        return _whole_vocabulary(network, states, ranked, top)
-
-    return memory.or_else(whole, in_halves if len(states) > 1 else None)
-
-
-def _whole_vocabulary(
-    network: Network, states: Tensor, ranked: list[int], top: int
-) -> tuple[NDArray[np.float32], list[Fillers]]:
-    """Each cloze's log-normaliser by layer, and the fillers of those in `ranked`."""
-    shape = states.shape[:2]
-    partial, kept = [], []
-    for block in network.logits(states.flatten(0, 1)):
-        if len(states) < _FEW_CLOZES:  # sums down a narrow block do not vectorise
-            by_cloze = block.T.contiguous().unflatten(0, shape)  # [cloze, layer, entry]
-            kept.append(by_cloze[ranked])
-            partial.append(by_cloze.logsumexp(-1))
-        else:
-            kept.append(block.unflatten(1, shape)[:, ranked].permute(1, 2, 0))
-            most = block.amax(0)
-            partial.append((block.sub_(most).exp_().sum(0).log_() + most).view(shape))
-    normalisers = torch.stack(partial).logsumexp(0)
-    if not ranked:
-        return normalisers.cpu().numpy(), []
-    logits = torch.cat(kept, dim=-1)
-    values, pieces = logits.topk(min(top, logits.shape[-1]))
-    probabilities = (values - normalisers[ranked, :, None]).exp()
-    best = zip(pieces.cpu().numpy(), probabilities.cpu().numpy(), strict=True)
-    return normalisers.cpu().numpy(), [Fillers(*pair) for pair in best]

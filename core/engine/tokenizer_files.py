@@ -36,7 +36,9 @@ def read_vocabulary(checkpoint: Checkpoint, max_length: int | None = None) -> Vo
     try:
         settings = checkpoint.settings("special_tokens_map.json")
         settings |= checkpoint.settings("tokenizer_config.json") | _OMITTED.get(checkpoint.name, {})
-        tokenizer = _directly(checkpoint, settings) or _through_transformers(checkpoint)
+        tokenizer, is_causal = _directly(checkpoint, settings), checkpoint.is_causal
+        if not tokenizer or not (is_causal or tokenizer.num_special_tokens_to_add(False)):
+            tokenizer = _through_transformers(checkpoint)
     except ModelError:
         raise
     except Exception as error:  # each tokenizer class fails in its own way
@@ -48,9 +50,12 @@ def read_vocabulary(checkpoint: Checkpoint, max_length: int | None = None) -> Vo
         raise ModelError(f"Model {quoted(checkpoint.name)} has no vocabulary. {_REMEDY}")
     mask, unknown = (_special(tokenizer, settings, role) for role in _USUAL_TOKENS)
     own_limit = settings.get("model_max_length") or sys.maxsize
-    return Vocabulary(
-        tokenizer, mask, unknown, min(max_length, own_limit) if max_length else sys.maxsize
-    )
+    limit = min(max_length, own_limit) if max_length else sys.maxsize
+    if not is_causal:
+        return Vocabulary(tokenizer, mask, unknown, limit)
+    start, end = _start_and_end(checkpoint, tokenizer, settings)
+    # Where any text can be spelt in bytes, the unknown token is only a name for the start token.
+    return Vocabulary(tokenizer, None, None if unknown == start else unknown, limit, start, end)
 
 
 def wordpiece(entries: Mapping[str, int], **normalising: Any) -> Tokenizer:
@@ -89,7 +94,7 @@ def _directly(checkpoint: Checkpoint, settings: Mapping[str, Any]) -> Tokenizer 
         return None
     adds_space = getattr(tokenizer.pre_tokenizer, "add_prefix_space", None)
     agrees = adds_space is None or settings.get("add_prefix_space") in (None, adds_space)
-    return tokenizer if agrees and tokenizer.num_special_tokens_to_add(False) else None
+    return tokenizer if agrees else None
 
 
 def _through_transformers(checkpoint: Checkpoint) -> Tokenizer:
@@ -130,5 +135,28 @@ def _from_entries(name: str, file: Path) -> Tokenizer:
 
 def _special(tokenizer: Tokenizer, settings: Mapping[str, Any], role: str) -> str | None:
     named = settings.get(role)
-    tokens = (named.get("content") if isinstance(named, dict) else named, *_USUAL_TOKENS[role])
+    tokens = (
+        named.get("content") if isinstance(named, dict) else named,
+        *_USUAL_TOKENS.get(role, ()),
+    )
     return next((x for x in tokens if x and tokenizer.token_to_id(x) is not None), None)
+
+
+def _start_and_end(
+    checkpoint: Checkpoint, tokenizer: Tokenizer, settings: Mapping[str, Any]
+) -> tuple[str, str | None]:
+    """A text starts with BOS, or else with EOS. GPT-2 names them only in its config.json."""
+    roles, config = ("bos_token", "eos_token"), checkpoint.settings("config.json")
+    bos, eos = (_special(tokenizer, settings, role) for role in roles)
+    own_bos, own_eos = (
+        tokenizer.id_to_token(x) if isinstance(x := config.get(f"{role}_id"), int) else None
+        for role in roles
+    )
+    if not (
+        start := bos or eos or own_bos or own_eos or _special(tokenizer, settings, "cls_token")
+    ):
+        raise ModelError(
+            f"Model {quoted(checkpoint.name)} names no token that starts or ends a text, so its "
+            "first word cannot be scored. Give its bos_token in tokenizer_config.json."
+        )
+    return start, eos or own_eos

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from ..base.progress import chunks
 from ..text.slots import Slot
-from . import masking, scoring
-from .masking import Cloze, Term
+from . import scoring
 from .network import Network
+from .terms import Cloze, Term, Terms
 from .vocabulary import Vocabulary
 
 
@@ -24,9 +24,9 @@ class Version:
     words: list[tuple[range, ...]]  # by form: each word's positions, the slot among them
 
     @classmethod
-    def of(cls, vocabulary: Vocabulary, slot: Slot) -> "Version":
-        words = [vocabulary.encode(*slot.filled_words(form)).spans for form in slot.forms]
-        return cls(masking.listed_terms(vocabulary, slot), words)
+    def of(cls, terms: Terms, slot: Slot) -> "Version":
+        words = [terms.vocabulary.encode(*slot.filled_words(form)).spans for form in slot.forms]
+        return cls(terms.listed(slot), words)
 
     def has_the_forms_of(self, other: "Version") -> bool:
         """Whether each form has the same pieces in both."""
@@ -59,6 +59,8 @@ def patched_margins(network: Network, sentence: Version, contrast: Version) -> N
     def last_states(cloze: Cloze) -> torch.Tensor:
         """[1, layer and word, hidden]."""
         source, spans = sources[cloze]
+        # A causal model's input ends where it is read, so later words have no states in it.
+        spans = [(_within(new, source), _within(old, cloze)) for new, old in spans]
         # Tokens are numbered through the source and then the contrast.
         own, read = len(source.ids), (source.position, len(source.ids) + cloze.position)
         patches = [
@@ -66,20 +68,24 @@ def patched_margins(network: Network, sentence: Version, contrast: Version) -> N
             for new, old in spans
         ]
         places = [patch.index(read[1] if read[1] in patch else read[0]) for patch in patches]
+        # Nothing runs after the last layer, so there only the state that is read matters.
+        rows = torch.tensor(read, device=network.device)
+        last = network.states([source.ids, cloze.ids], rows)[-1]
+        states = last[[int(read[1] in patch) for patch in patches]].repeat(network.depth + 1, 1, 1)
         alike: dict[tuple[int, int], list[int]] = defaultdict(list)
         for word, patch in enumerate(patches):
-            alike[len(patch), places[word]].append(word)
-        states = torch.empty(network.depth + 1, len(spans), network.width, device=network.device)
+            if any(spans[word]):
+                alike[len(patch), places[word]].append(word)
         for (length, place), words in alike.items():
             for part in chunks(words, max(4 * network.batch_tokens // (network.depth * length), 1)):
                 tokens = torch.tensor([patches[word] for word in part], device=network.device)
                 states[:-1, list(part)] = network.patched(source.ids, cloze.ids, tokens, place)
-        # Nothing runs after the last layer, so there only the slot's own state matters.
-        rows = torch.tensor(read, device=network.device)
-        last = network.states([source.ids, cloze.ids], rows)[-1]
-        states[-1] = last[[int(read[1] in patch) for patch in patches]]
         return states.flatten(0, 1)[None]
 
     sums = scoring.Sums([scoring.difference(*contrast.terms)])
     read = (([cloze], last_states(cloze)) for cloze in sums.clozes)
     return sums.add_up(network, read).scores.reshape(network.depth + 1, -1)
+
+
+def _within(span: range, cloze: Cloze) -> range:
+    return range(min(span.start, len(cloze.ids)), min(span.stop, len(cloze.ids)))

@@ -3,12 +3,13 @@
 import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, models, processors
 
 from ..base.errors import SentenceError, quoted
-from ..text.words import Span
+from ..text.words import Span, is_unspaced, split_finely
 
 # Typographic marks, and what stands in for each where a vocabulary lacks it.
 _PLAIN_MARKS = {
@@ -17,6 +18,7 @@ _PLAIN_MARKS = {
     **dict.fromkeys("‐‑‒–—―−־", "-"),
     "…": "...",
 }
+_VISIBLE = str.maketrans({" ": "▁", "\n": "↵", "\r": "↵", "\t": "⇥"})
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,19 @@ class Vocabulary:
         mask: str | None = "[MASK]",
         unknown: str | None = "[UNK]",
         max_length: int = sys.maxsize,
+        start: str | None = None,
+        end: str | None = None,
     ) -> None:
-        self._tokenizer = tokenizer
+        """A causal model has a `start` token. It stands before each text, and nothing after."""
+        self._tokenizer, self.is_causal = tokenizer, start is not None
+        self.end: int | None = tokenizer.token_to_id(end) if end else None
+        if start is not None:
+            tokenizer.post_processor = processors.TemplateProcessing(
+                single=["start", "$A"],
+                special_tokens=[
+                    {"id": "start", "ids": [tokenizer.token_to_id(start)], "tokens": [start]}
+                ],
+            )
         tokenizer.no_padding()
         tokenizer.no_truncation()
         tokenizer.encode_special_tokens = True  # a typed "[SEP]" is text
@@ -44,6 +57,7 @@ class Vocabulary:
         self.mask: int = mask and tokenizer.token_to_id(mask)  # type: ignore[assignment]
         self.unknown: int | None = tokenizer.token_to_id(unknown) if unknown else None
         self.can_mask, self.max_length = self.mask is not None, max_length
+        self._is_byte_level = type(tokenizer.decoder).__name__ == "ByteLevel"
         self._plain = {
             ord(mark): plain
             for mark, plain in _PLAIN_MARKS.items()
@@ -83,16 +97,42 @@ class Vocabulary:
             tuple(encoding.word_ids),
         )
 
+    def encode_words(self, text: str) -> tuple[list[str], Encoded]:
+        """The text's words, and a span for each. Letters that share a piece are one word."""
+        parts = split_finely(text)
+        encoded = self.encode(text, [part.span for part in parts])
+        words: list[str] = []
+        spans: list[range] = []
+        for part, span in zip(parts, encoded.spans, strict=True):
+            if words and is_unspaced(part.text) and span.start < spans[-1].stop:
+                words[-1] += part.text
+                spans[-1] = range(spans[-1].start, span.stop)
+            elif span:
+                words.append(part.text)
+                spans.append(span)
+        if not words:
+            raise SentenceError(f"{quoted(text)} has no words. Give a sentence.")
+        return words, replace(encoded, spans=tuple(spans))
+
+    def starts_word(self, piece: int) -> bool:
+        """Whether a space comes before it."""
+        if isinstance(self._tokenizer.model, models.WordPiece):
+            return not self.entry(piece).startswith("##")
+        return self.entry(piece).startswith("Ġ" if self._is_byte_level else "▁")
+
+    @cached_property
+    def word_starts(self) -> list[int]:
+        return list(filter(self.starts_word, range(self.size)))
+
     def entry(self, piece: int) -> str:
         """A piece as the vocabulary spells it, such as `##ing` or `▁keys`."""
         return self._tokenizer.id_to_token(piece) or ""
 
     def pieces(self, ids: Sequence[int]) -> list[str]:
         """Pieces for people to read. Byte-level entries are decoded, since they spell bytes."""
-        byte_level = type(self._tokenizer.decoder).__name__ == "ByteLevel"
         return [
-            self._tokenizer.decode([piece], skip_special_tokens=False).replace(" ", "▁")
-            if byte_level
+            self._tokenizer.decode([piece], skip_special_tokens=False).translate(_VISIBLE)
+            if self._is_byte_level
             else self.entry(piece)
             for piece in ids
         ]

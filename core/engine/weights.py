@@ -1,7 +1,8 @@
 """A checkpoint's tensors, read without transformers, and the check that all are put to use."""
 
 import zipfile
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from pathlib import Path
 
 import safetensors.torch
 import torch
@@ -12,21 +13,51 @@ from .checkpoints import Checkpoint
 from .downloads import WEIGHTS
 
 _OLD_NAMES = {"LayerNorm.gamma": "LayerNorm.weight", "LayerNorm.beta": "LayerNorm.bias"}
-_NOT_WEIGHTS = ("position_ids", "token_type_ids")
+_NOT_WEIGHTS = (
+    "position_ids", "token_type_ids", "inv_freq", "masked_bias", ".attn.bias", ".attention.bias",
+)  # fmt: skip
 
 
-def read(checkpoint: Checkpoint) -> dict[str, Tensor]:
-    """They are mapped from their files, so only what is used is read from the disk."""
-    tensors: dict[str, Tensor] = {}
-    for name in _files(checkpoint):
-        file = checkpoint.folder / name
-        if file.suffix == ".safetensors":
-            tensors |= safetensors.torch.load_file(file)
-        else:  # a pickle, of which torch reads only the tensors
-            tensors |= torch.load(file, "cpu", weights_only=True, mmap=zipfile.is_zipfile(file))
-    for old, new in _OLD_NAMES.items():
-        tensors = {name.replace(old, new): tensor for name, tensor in tensors.items()}
-    return tensors
+def reader(checkpoint: Checkpoint) -> Callable[[], dict[str, Tensor]]:
+    """Each call maps the tensors from their files, so only what is used is read from the disk."""
+    files = [checkpoint.folder / name for name in _files(checkpoint)]
+    # torch's oldest format cannot be mapped, so it is read once.
+    old = {x: _unpickled(x, mapped=False) for x in files if _is_old(x)}
+
+    def read() -> dict[str, Tensor]:
+        tensors = {
+            name: x for file in files for name, x in (old.get(file) or _mapped(file)).items()
+        }
+        for before, now in _OLD_NAMES.items():
+            tensors = {name.replace(before, now): x for name, x in tensors.items()}
+        return tensors
+
+    return read
+
+
+def count(checkpoint: Checkpoint) -> int:
+    """How many numbers its files hold. None of them is read."""
+    total = 0
+    for file in (checkpoint.folder / name for name in _files(checkpoint)):
+        if _is_old(file):
+            total += file.stat().st_size // 4
+        else:  # a pickle may name one table twice
+            total += sum({x.data_ptr(): x.numel() for x in _mapped(file).values()}.values())
+    return total
+
+
+def _is_old(file: Path) -> bool:
+    return file.suffix != ".safetensors" and not zipfile.is_zipfile(file)
+
+
+def _mapped(file: Path) -> dict[str, Tensor]:
+    is_pickle = file.suffix != ".safetensors"
+    return _unpickled(file, mapped=True) if is_pickle else safetensors.torch.load_file(file)
+
+
+def _unpickled(file: Path, mapped: bool) -> dict[str, Tensor]:
+    """torch reads only the tensors, and runs nothing."""
+    return torch.load(file, "cpu", weights_only=True, mmap=mapped)  # type: ignore[no-any-return]
 
 
 def check_encoder(

@@ -1,6 +1,7 @@
 """Figures made of cells: a row for each layer, sentence or model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -51,26 +52,81 @@ def pair_heatmap(cells: pd.DataFrame, chosen: int | None = None) -> Figure:
 
 def effect_heatmap(cells: pd.DataFrame) -> Figure:
     """layer, position, word, effect. The shade stops at 1, and the number does not."""
+    effects = cells["effect"]
+    texts = [f"{effect:.1f}" if abs(effect) >= 0.1 else "" for effect in effects]
+    colours = [BLUE if effect > -0.02 else RED for effect in effects]
+    legend = [Key("restores the sentence's margin", BLUE), Key("moves it further off (−)", RED)]
+    return word_heatmap(cells, "effect", effects.abs(), texts, colours, legend)
+
+
+def word_heatmap(
+    cells: pd.DataFrame,
+    value: str,
+    shades: "pd.Series[float]",
+    texts: Sequence[str],
+    colours: Sequence[str],
+    legend: Sequence[Key],
+    least_column: int = _LEAST_COLUMN,
+) -> Figure:
+    """A sentence's words across and its layers up: layer, position, word. A full shade is 1."""
     columns = _columns(cells["position"], cells["word"], on_top=True)  # for a projector
     looks = {
         "label": columns.labels,
         "word": cells["word"].map(isolated),
-        "shade": cells["effect"].abs().clip(upper=1),
-        "colour": [BLUE if effect > -0.02 else RED for effect in cells["effect"]],
+        "shade": shades.clip(0, 1).fillna(0),
+        "text": [isolated(text) for text in texts],
+        "colour": colours,
     }
-    base = {"x": columns.axis, "y": _LAYERS_UP, "tooltip": tooltip("word", "layer", effect=".2f")}
+    tips = tooltip("word", "layer", **{value: ".2f"})
+    tips += [name("text", title="in the cell")]
+    base = {"x": columns.axis, "y": _LAYERS_UP, "tooltip": tips}
     fill = {"color": name("colour", scale=None), "fillOpacity": _shade("shade", 0.03, 0.8)}
-    size = {"expr": f"width / {cells['position'].nunique()} < 20 ? 0 : 12"}  # hidden if cramped
-    numbers = layer(
-        "text", base | {"text": number("effect", format=".1f")}, color=INK, fontSize=size
-    )
-    layers = [
-        layer("rect", base | fill),
-        numbers | {"transform": [{"filter": "datum.shade >= 0.1"}]},
-    ]
-    legend = [Key("restores the sentence's margin", BLUE), Key("moves it further off (−)", RED)]
+    count = cells["position"].nunique()
+    size = {"expr": f"width / {count} < 20 ? 0 : 12"}  # hidden if cramped
+    look = {"color": INK, "fontSize": size, "limit": {"expr": f"width / {count} - 3"}}
+    layers = [layer("rect", base | fill), layer("text", base | {"text": name("text")}, **look)]
     height = max(HEIGHT, 40 + 20 * cells["layer"].nunique()) + columns.height
-    return Figure(cells, ["layer", "effect"], looks, layers, height, legend, columns.width)
+    width = max(columns.width, _MARGIN + least_column * count)
+    return Figure(cells, ["layer", value], looks, layers, height, legend, width)
+
+
+def word_curves(cells: pd.DataFrame, value: str, axis: str, keys: Sequence[Key]) -> Figure:
+    """Along a sentence, a line for each `series`, with its key: position, word, series."""
+    columns = _columns(cells["position"], cells["word"])
+    named = {key.label: key for key in keys}
+    looks = {
+        "label": columns.labels,
+        "word": cells["word"].map(isolated),
+        "colour": [named[series].colour for series in cells["series"]],
+        "shape": [named[series].shape for series in cells["series"]],
+    }
+    base = {
+        "x": columns.axis,
+        "y": number(value, axis),
+        "color": name("colour", scale=None),
+        "detail": name("series"),
+    }
+    marks = {
+        "shape": name("shape", scale=None),
+        "tooltip": tooltip("word", "series", **{value: ".2f"}),
+    }
+    layers = [layer("line", base), layer("point", base | marks, filled=True, size=70, opacity=1)]
+    return Figure(
+        cells, ["series", value], looks, layers, 240 + columns.height, keys, columns.width
+    )
+
+
+def word_strips(cells: pd.DataFrame, value: str, shades: "pd.Series[float]", key: Key) -> Figure:
+    """For many sentences: each `series` is a row of shaded words."""
+    figure = text_grid(cells, list(cells["series"]), list(cells["word"]), [key] * len(cells))
+    boxes, words = figure.layers
+    shaded = {
+        "fillOpacity": _shade("shade", 0.03, 0.8),
+        "tooltip": tooltip("text", **{value: ".2f"}),
+    }
+    layers = [layer("rect", boxes["encoding"] | shaded), words]
+    looks = {**figure.looks, "shade": shades.clip(0, 1).fillna(0)}
+    return replace(figure, fields=[value], looks=looks, layers=layers)
 
 
 def word_grid(cells: pd.DataFrame, shown: Sequence[str], colours: Sequence[str]) -> Figure:

@@ -7,12 +7,14 @@ from typing import NamedTuple
 from ..base.model_names import MBERT, XLM_R
 from .morphology import Morphology
 
+NOTHING_WRONG = "Nothing wrong"
+
 
 class Example(NamedTuple):
     name: str
     sentence: str
     gloss: str = ""
-    cue: tuple[str, str] = ("", "")  # for tracing: its words, and what the contrast has for them
+    cue: tuple[str, str] = ("", "")  # some of its words, and what its contrast has for them
 
 
 class Morpheme(NamedTuple):
@@ -32,6 +34,7 @@ class Language:
     name: str
     script: str = ""  # a Unicode script name
     model: str = XLM_R
+    also_shipped: tuple[str, ...] = ()  # other models whose answers to its examples are shipped
     vocabularies: tuple[str, ...] = (MBERT, XLM_R)  # what the Pieces page compares
     morphology: Morphology = field(default_factory=Morphology)
     has_gender: bool = True  # in its agreement or its pronouns
@@ -44,14 +47,22 @@ class Language:
     examples: Mapping[str, tuple[Example, ...]] = field(default_factory=dict)  # by instrument
 
     def __post_init__(self) -> None:
-        """Any good sentence will do to show pieces."""
-        if "order" in self.examples and "pieces" not in self.examples:
-            intact = self.examples["order"][-1]._replace(name="An everyday sentence")
-            object.__setattr__(self, "examples", {**self.examples, "pieces": (intact,)})
+        """Any good sentence will do to show pieces, and any swap to show surprisal."""
+        if order := self.examples.get("order"):
+            swapped, intact = order[0], next(x for x in order if x.name == NOTHING_WRONG)
+            usual = {
+                "pieces": (order[-1]._replace(name="An everyday sentence"),),
+                "surprisal": (swapped._replace(cue=(swapped.sentence, intact.sentence)),),
+            }
+            object.__setattr__(self, "examples", {**usual, **self.examples})
+
+    @property
+    def example_models(self) -> tuple[str, ...]:
+        return self.model, *self.also_shipped
 
     def contrast_for(self, sentence: str) -> str | None:
-        """The contrast that an agreement example comes with."""
-        named = self.examples.get("agreement", ())
+        """The contrast that an example comes with."""
+        named = (example for examples in self.examples.values() for example in examples)
         cues = (example.cue for example in named if example.sentence == sentence)
         return next((sentence.replace(old, new, 1) for old, new in cues if old), None)
 
@@ -61,5 +72,5 @@ def in_and_out_of_order(intact: str, swapped: str) -> tuple[Example, Example]:
     gloss = "The children play in the garden after lunch"
     return (
         Example("Two words swapped", swapped, f"{gloss}, with two words swapped."),
-        Example("Nothing wrong", intact, f"{gloss}."),
+        Example(NOTHING_WRONG, intact, f"{gloss}."),
     )

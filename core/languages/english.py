@@ -1,6 +1,6 @@
 """English."""
 
-from ..base.model_names import BERT, MBERT, XLM_R
+from ..base.model_names import BERT, GPT2, MBERT, XLM_R
 from ..text.words import cased_like
 from .base import Example, Language
 from .genders import GenderPairs
@@ -109,10 +109,23 @@ LANGUAGE = Language(
     "English",
     script="Latin",
     model=BERT,
-    vocabularies=(BERT, MBERT, XLM_R),
+    also_shipped=(GPT2,),
+    vocabularies=(BERT, GPT2, MBERT, XLM_R),
     morphology=English(_PAIRS, dictionary="en"),
     probe_text=("wmt", "tatoeba"),
     examples={
+        "surprisal": (
+            Example(
+                "A garden path",
+                "The horse raced past the barn fell.",
+                "From Bever (1970). It is good English: the horse that was raced fell.",
+                cue=("raced", "that was raced"),
+            ),
+            Example(
+                "An agreement error", "The keys to the cabinet is on the table.", cue=("is", "are")
+            ),
+            Example("Odd in meaning", "I take my coffee with cream and dog.", cue=("dog", "sugar")),
+        ),
         "pieces": (
             Example("Rare words", "The zookeeper unceremoniously reweighed the flamingos."),
             Example("Common words", "The children played in the garden after lunch."),

@@ -2,23 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, overload
+from typing import overload
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from ..base.arguments import documented
-from ..base.errors import SentenceError, quoted
+from ..base.errors import quoted
 from ..base.model_names import label
 from ..base.progress import Meter
 from ..data.userdata.in_memory import as_sentences
 from ..engine import memory
 from ..engine.setup import ModelSource, Setup
-from ..text.words import is_unspaced, normalise, split_finely
-
-if TYPE_CHECKING:
-    from ..engine.vocabulary import Vocabulary
+from ..text.words import normalise
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,34 +63,17 @@ def states(
     texts = [sentence] if isinstance(sentence, str) else as_sentences(sentence)[0]
     setup = Setup.of(model, lang, device, precision)
     loaded = setup.load()
-    read = [_words(loaded.vocabulary, text) for text in texts]
+    read = [loaded.vocabulary.encode_words(normalise(text)) for text in texts]
     found, meter = {}, Meter("Reading sentences", len(texts) if len(texts) > 100 else 0)
-    for batch in loaded.network.batches([ids for ids, _ in read]):
-        inputs = [read[index][0] for index in batch]
+    for batch in loaded.network.batches([encoded.ids for _, encoded in read]):
+        inputs = [read[index][1].ids for index in batch]
         with memory.as_mistake():
             each = loaded.network.states(inputs).cpu().split(list(map(len, inputs)), dim=1)
         for index, pieces in zip(batch, each, strict=True):
-            words = read[index][1]
+            words, encoded = read[index]
             vectors = np.stack(
-                [pieces[:, span.start : span.stop].mean(1).numpy() for _, span in words], 1
+                [pieces[:, span.start : span.stop].mean(1).numpy() for span in encoded.spans], 1
             )
-            found[index] = States(texts[index], setup.model, [word for word, _ in words], vectors)
+            found[index] = States(texts[index], setup.model, words, vectors)
         meter.advance(len(batch))
     return found[0] if isinstance(sentence, str) else [found[index] for index in range(len(texts))]
-
-
-def _words(vocabulary: "Vocabulary", typed: str) -> tuple[tuple[int, ...], list[tuple[str, range]]]:
-    """The input, and each word with its positions. Letters that share a piece are one word."""
-    text = normalise(typed)
-    parts = split_finely(text)
-    encoded = vocabulary.encode(text, [part.span for part in parts])
-    words: list[tuple[str, range]] = []
-    for part, span in zip(parts, encoded.spans, strict=True):
-        if words and is_unspaced(part.text) and span.start < words[-1][1].stop:
-            letters, before = words.pop()
-            words.append((letters + part.text, range(before.start, span.stop)))
-        elif span:
-            words.append((part.text, span))
-    if not words:
-        raise SentenceError(f"{quoted(typed)} has no words. Give a sentence.")
-    return encoded.ids, words

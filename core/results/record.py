@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 FORMAT_VERSION = 1
+READS = "the model reads"  # a setting that only the runs of causal models have
 Value = str | int | bool | None
 _FIRST_FIELDS = (
     "experiment", "model", "lang", "protocol", "dataset", "scoring", "precision", "limit",

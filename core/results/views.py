@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from ..base.errors import LayerwiseError
+from ..base.model_names import leftwards
 from ..figures.base import Figure
 from ..figures.curves import MOST_LINES, Line, curves
 from ..figures.points import intervals
@@ -16,6 +17,7 @@ from ..text.findings import Finding, joined, listed, with_interval
 from . import breakdowns
 from .breakdowns import By
 from .declaration import Metric
+from .record import READS
 from .table import Curve
 
 if TYPE_CHECKING:
@@ -153,7 +155,8 @@ def counts(table: pd.DataFrame, runs: Sequence["Result"], sizes: bool = True) ->
         }
         said.append(f"Skipped: {each('skipped')}")
         said += [f"Why: {'; '.join(sorted(reasons))}"] if reasons else []
-    return ". ".join(said) + "."
+    causal = dict.fromkeys(run.request.model for run in runs if READS in run.record.settings)
+    return " ".join([". ".join(said) + ".", *map(leftwards, causal)])
 
 
 def _for(row: "pd.Series[Any]") -> Finding:

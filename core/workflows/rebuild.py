@@ -6,14 +6,15 @@ from itertools import product
 
 from .. import languages
 from ..base.errors import LayerwiseError, quoted
-from ..base.model_names import BERT, XLM_R
+from ..base.model_names import BERT, GPT2, XLM_R
+from ..experiments import surprisal
 from ..experiments.shared import answers
 from ..results import storage
 from ..results.declaration import experiments
 from ..results.record import Request
 from . import sweeping
 
-_LENSES = {f"lens_{model.replace('/', '--')}": model for model in (BERT, XLM_R)}
+_LENSES = {f"lens_{model.replace('/', '--')}": model for model in (BERT, XLM_R, GPT2)}
 
 
 def runs() -> list[Request]:
@@ -53,8 +54,9 @@ def rebuild(
 
 def examples(device: str | None = None) -> Iterator[Callable[[], object]]:
     """A call for each named example, with the views that a page reaches from it in one click."""
-    for experiment, language in product(experiments().values(), languages.known().values()):
-        yield from experiment.examples(language, device)
+    sources = [*(experiment.examples for experiment in experiments().values()), surprisal.examples]
+    for source, language in product(sources, languages.known().values()):
+        yield from source(language, device)
 
 
 def _ship_examples(device: str | None) -> None:

@@ -22,7 +22,7 @@ from ..engine.setup import ModelSource, Setup
 from ..experiments.shared.reading import check_script
 from ..results import storage, table
 from ..results.declaration import all_options, experiment_named, experiments, suited
-from ..results.record import Record, Request
+from ..results.record import READS, Record, Request
 from ..results.result import Result
 from ..text.findings import listed
 from ..training import saved_epochs
@@ -93,6 +93,8 @@ def compute(
             f"Model {quoted(request.model)} could score no item ({'; '.join(sorted(reasons))}). "
             f"Check the sentences, or use a model for {setup.language.name} or a higher limit."
         )
+    if not measured.revision and setup.load().network.is_causal:
+        measured.settings[READS] = "leftwards"
     record = Record(
         request,
         finished=datetime.now(UTC).isoformat(timespec="seconds"),

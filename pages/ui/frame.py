@@ -69,6 +69,13 @@ TASKS = Page(
     ":material/sell:",
     "tasks",
 )
+SURPRISAL = Page(
+    "pages/surprisal.py",
+    "Surprisal",
+    "Which word surprises the model, and from which layer?",
+    ":material/priority_high:",
+    "surprisal",
+)
 ATLAS = Page(
     "pages/atlas.py",
     "Atlas",
@@ -91,7 +98,7 @@ MENU = {
     "": (OVERVIEW,),
     "The first paper": (WORD_ORDER, HEAD_DIRECTION, AGREEMENT, GENDER),
     "The second paper": (PIECES, TASKS),
-    "Beyond the papers": (ATLAS,),
+    "Beyond the papers": (SURPRISAL, ATLAS),
     "Your own work": (YOUR_DATA, COMPARE),
 }
 PAGES = [page for group in MENU.values() for page in group]

@@ -19,6 +19,7 @@ from layerwise.core.text.words import normalise
 from . import address, serving, text
 
 _ABOUT_A_SENTENCE = ("swap", "word", "other", "contrast")
+_ABOUT_AN_EXAMPLE = (*_ABOUT_A_SENTENCE, "second")  # that one stays while the first is edited
 
 
 def language_and_model(
@@ -75,7 +76,7 @@ def _change_language(before: Language) -> None:
     others = (known for known in languages.known().values() if known is not chosen)
     examples = (x.sentence for other in others for named in other.examples.values() for x in named)
     stays = typed not in examples and languages.in_script(chosen, typed)
-    set_language(chosen, before, **dict.fromkeys(() if stays else ("sentence", *_ABOUT_A_SENTENCE)))
+    set_language(chosen, before, **dict.fromkeys(() if stays else ("sentence", *_ABOUT_AN_EXAMPLE)))
 
 
 def model(language: Language) -> str:
@@ -102,7 +103,7 @@ def _model_box(title: str, name: str, chosen: str | None, *first: str, **more: A
         list(dict.fromkeys(filter(None, [*first, *checkpoints.offered(), chosen]))),
         format_func=label,
         accept_new_options=free,
-        help="Choose one, or type any masked language model's hub id or folder." if free else None,
+        help="Choose one, or type any masked or causal model's hub id or folder." if free else None,
         **address.bound(name, chosen),
         **more,
     )
@@ -139,7 +140,7 @@ def sentence(language: Language, instrument: str, hint: str, *, lines: bool = Fa
             on_change=lambda: address.put(
                 sentence=st.session_state["example"] or typed,
                 lang=lang,
-                **dict.fromkeys(_ABOUT_A_SENTENCE),
+                **dict.fromkeys(_ABOUT_AN_EXAMPLE),
             ),
         )
     box = {

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from pathlib import Path
+from typing import Any
 
 from ... import languages
 from ...base.choices import LENSES, PROTOCOLS
-from ...base.model_names import BERT, BERT_UNCASED, MBERT, XLM_R
+from ...base.model_names import BERT, BERT_UNCASED, GPT2, MBERT, XLM_R
 from ...data.corpora import minimal_pairs
 from ...results.declaration import Experiment, Inputs, Metric, Option, declare, measure_in
 from ...results.record import Request
@@ -37,19 +39,21 @@ def _shipped() -> Iterator[Request]:
             yield from (replace(plain, protocol=protocol) for protocol in PROTOCOLS)
             if lang != "he":
                 yield replace(plain, lens="fitted", precision="fast" if lang == "it" else "exact")
+    yield from (Request(NAME, GPT2, "en", dataset="gulordava", lens=lens) for lens in LENSES)
     auto = partial(Request, NAME, scoring="auto")
-    yield from (auto(model, "en", dataset="blimp") for model in (BERT, BERT_UNCASED))
+    yield from (auto(model, "en", dataset="blimp") for model in (BERT, BERT_UNCASED, GPT2))
     yield auto(XLM_R, "ru", dataset="rublimp")
     yield auto(MBERT, "ru", dataset="rublimp", limit=1000)  # whole sentences are slow
 
 
 def _examples(language: languages.Language, device: str | None) -> Iterator[Callable[[], object]]:
-    for example in language.examples.get("agreement", ()):
-        ask = partial(agreement, example.sentence, lang=language.code, device=device)
+    for example, model in product(language.examples.get("agreement", ()), language.example_models):
+        setup: dict[str, Any] = {"model": model, "lang": language.code, "device": device}
+        ask = partial(agreement, example.sentence, **setup)
         yield from (partial(ask, lens=lens) for lens in LENSES)
         yield partial(ask, scoring="form")
         contrast = language.contrast_for(example.sentence)
-        yield partial(trace, example.sentence, contrast, lang=language.code, device=device)
+        yield partial(trace, example.sentence, contrast, **setup)
 
 
 EXPERIMENT = declare(

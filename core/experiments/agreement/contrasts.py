@@ -1,6 +1,6 @@
 """Proposing a contrast for tracing: the cue in its other number, with the words that agree."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
 
 import numpy as np
@@ -9,6 +9,7 @@ from ...engine.readouts import last_layer
 from ...engine.scorer import Scorer
 from ...languages import Morphology
 from ...text.slots import BLANK, Slot
+from ...text.words import Span
 from ..shared.listed_genders import masculine_first
 
 _CANDIDATES = 3  # nouns that are tried as the cue
@@ -25,7 +26,8 @@ def propose(scorer: Scorer, slot: Slot, words: Morphology) -> Slot | None:
     """A good sentence in which the model prefers the other form, if one can be made."""
     if masculine_first(slot, words)[1]:  # the forms differ in gender, so number is not the cue
         return None
-    opposites = enumerate(map(words.opposite_noun, slot.words))
+    visible = slot.words[: slot.words.index(BLANK) if scorer.network.is_causal else None]
+    opposites = enumerate(map(words.opposite_noun, visible))
     if not (cues := [{position: noun} for position, noun in opposites if noun]):
         return None
     # Either form may be listed first, so the model has to be sure which of them is right.
@@ -58,7 +60,7 @@ def _with_agreeing_words(scorer: Scorer, slot: Slot, cue: Change, words: Morphol
         for form in (word, *others)
     ]
     old, new = (
-        _logprobs(scorer, [(version.replaced({at: form}), at) for at, form in options])
+        _logprobs(scorer.fits, [(version.replaced({at: form}), at) for at, form in options])
         for version in (slot, slot.replaced(cue).turned())
     )
     change = dict(cue)
@@ -78,7 +80,7 @@ def _is_the_cue(scorer: Scorer, slot: Slot, change: Change) -> bool:
         for version in (slot, slot.replaced(change).turned())
         for word in (slot.words[position], noun)
     ]
-    old, new = np.diff(_logprobs(scorer, places).reshape(2, 2))[:, 0]
+    old, new = np.diff(_logprobs(scorer.fits, places).reshape(2, 2))[:, 0]
     return bool(new - old > _AGREES)
 
 
@@ -87,16 +89,18 @@ def _has_a_misfit(scorer: Scorer, slot: Slot, change: Change) -> bool:
     cue = next(iter(change))
     others = [at for at, word in enumerate(slot.words) if word != BLANK and at != cue]
     old, new = (
-        _logprobs(scorer, [(version, position) for position in others])
+        _logprobs(scorer.words, [(version, position) for position in others])
         for version in (slot, slot.replaced(change).turned())
     )
     return bool((old - new > _MISFITS).any())
 
 
-def _logprobs(scorer: Scorer, places: Sequence[tuple[Slot, int]]) -> Floats:
+def _logprobs(
+    score: Callable[[list[tuple[str, Span]]], Floats], places: Sequence[tuple[Slot, int]]
+) -> Floats:
     """Of the word at each position, with the slot's first form in place."""
     filled = ((slot.filled_words(slot.forms[0]), position) for slot, position in places)
-    return scorer.words([(text, spans[position]) for (text, spans), position in filled])
+    return score([(text, spans[position]) for (text, spans), position in filled])
 
 
 def _margins(scorer: Scorer, slots: Sequence[Slot], how: str) -> Floats:

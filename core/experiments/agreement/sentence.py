@@ -89,7 +89,11 @@ class Agreement(CurveAnswer):
 
     @property
     def notes(self) -> list[str]:
-        return [*self.scores.notes(self.model), *self.seen.notes, *lens_notes(self.lens)]
+        return [
+            *self.scores.notes(self.model),
+            *self.seen.notes(self.model),
+            *lens_notes(self.lens),
+        ]
 
     def fillers(self) -> View:
         """Each layer's likeliest single pieces in the forms' place."""
@@ -122,7 +126,7 @@ class Agreement(CurveAnswer):
             return said.then(ending, forms[leader].text, percent(last[leader]))
         if self._ahead[0]:
             said = said.then("ends with a share of {}.", percent(last[0]))
-            return joined([said, early_lead(self._ahead)], "")
+            return joined([said, early_lead(self._ahead, self.seen.is_causal)], "")
         ending = "stays ahead from {} on, and ends with a share of {}."
         return said.then(ending, f"layer {self.ahead_from}", percent(last[0]))
 

@@ -10,7 +10,7 @@ import pandas as pd
 import regex
 
 from ...base.errors import SentenceError, quoted
-from ...base.model_names import label
+from ...base.model_names import label, leftwards
 from ...engine.setup import ModelSource, Setup
 from ...figures.curves import Line
 from ...figures.grids import effect_heatmap
@@ -58,7 +58,7 @@ class Effects:
 class Trace(CurveAnswer):
     effects: Effects
 
-    VALUE, AXIS, CHANCE = "effect", "Effect at the blank", None
+    VALUE, AXIS, CHANCE = "effect", "Effect where the forms are predicted", None
 
     @property
     def table(self) -> pd.DataFrame:
@@ -74,13 +74,17 @@ class Trace(CurveAnswer):
 
     @property
     def lines(self) -> list[Line]:
-        return [Line("", select(self.table, word=BLANK))]
+        return [Line("", select(self.table, position=self._read_at))]
 
     @property
     def notes(self) -> list[str]:
         found = self.effects
         margins = _MARGINS.format(*found.margins, found.contrast)
-        return [*([Caution(MASKED)] if found.masked else []), margins, *found.seen.notes]
+        return [
+            *([Caution(MASKED)] if found.masked else []),
+            margins,
+            *found.seen.notes(self.model),
+        ]
 
     @classmethod
     def view_of(cls, answers: Sequence[Self]) -> View:
@@ -97,9 +101,11 @@ class Trace(CurveAnswer):
 
     @property
     def handover(self) -> int:
-        """The layer from which the slot's own states restore more than any other word's."""
-        effects, slot = np.array(self.effects.effects), self.effects.words.index(BLANK)
-        return int(max(np.flatnonzero(effects.argmax(1) != slot), default=-1)) + 1
+        """The layer from which the states that predict the forms restore the most."""
+        effects = np.array(self.effects.effects)
+        # A causal model predicts a form's first piece before the blank, and the others in it.
+        there = np.isin(effects.argmax(1), [self._read_at, self.effects.words.index(BLANK)])
+        return int(max(np.flatnonzero(~there), default=-1)) + 1
 
     @property
     def starts_at(self) -> list[str]:
@@ -110,12 +116,24 @@ class Trace(CurveAnswer):
 
     @property
     def finding(self) -> Finding:
-        return Finding(
-            "In {}, the effect starts at {}, and is largest at the blank from {} on.",
-            label(self.model),
-            " ".join(self.starts_at),
-            f"layer {self.handover}",
+        said = Finding(
+            "In {}, the effect starts at {}", label(self.model), " ".join(self.starts_at)
         )
+        layer, found = f"layer {self.handover}", self.effects
+        if not found.seen.is_causal:
+            return said.then(", and is largest at the blank from {} on.", layer)
+        if not self.handover:
+            return said.then(" and stays there, as the word before the blank predicts the forms.")
+        moves = (
+            ". From {} on it is largest at {}, the word before the blank, which predicts the forms."
+        )
+        return said.then(moves, layer, found.words[self._read_at])
+
+    @property
+    def _read_at(self) -> int:
+        """The position of the word whose last state predicts the forms."""
+        blank = self.effects.words.index(BLANK)
+        return blank - 1 if self.effects.seen.is_causal else blank
 
 
 @instrument
@@ -220,6 +238,11 @@ def _run(setup: Setup, slot: Slot, given: Slot | None) -> Effects:
             "between the forms, so that the other form is right."
         )
     other, cues = proposed, _cues(slot.words, proposed.words)
+    if scorer.network.is_causal and cues[0] > slot.words.index(BLANK):
+        raise SentenceError(
+            f"The contrast {quoted(other)} changes only words after the forms. "
+            f"{leftwards(setup.model)} Change a word before them, or use a masked model."
+        )
     patching = scorer.patching(slot, other, cues, _line_up(slot.words, other.words))
     if masked := patching.hides_cues:
         other = slot.replaced(dict.fromkeys(cues, "[MASK]"))
@@ -244,5 +267,5 @@ def _run(setup: Setup, slot: Slot, given: Slot | None) -> Effects:
         masked,
         both,
         compact(effects.round(6) + 0.0),
-        Seen(read[0].pieces, list(dict.fromkeys(word for one in read for word in one.unknown))),
+        replace(read[0], unknown=list(dict.fromkeys(word for one in read for word in one.unknown))),
     )

@@ -6,7 +6,7 @@ from itertools import product
 from pathlib import Path
 
 from ...base.choices import LENSES, PROTOCOLS
-from ...base.model_names import BERT, XLM_R
+from ...base.model_names import BERT, GPT2, XLM_R
 from ...languages import Language
 from ...results.declaration import Experiment, Inputs, Metric, declare, measure_in
 from ...results.record import Request
@@ -19,9 +19,9 @@ NAME = "gender"
 
 
 def _examples(language: Language, device: str | None) -> Iterator[Callable[[], object]]:
-    for example in language.examples.get("gender", ()):
+    for example, model in product(language.examples.get("gender", ()), language.example_models):
         for line in example.sentence.splitlines():
-            ask = partial(gender, line, lang=language.code, device=device)
+            ask = partial(gender, line, model=model, lang=language.code, device=device)
             for protocol, lens in product(PROTOCOLS, LENSES):
                 yield partial(ask, protocol=protocol, lens=lens)
             yield partial(ask, scoring="form")
@@ -59,7 +59,7 @@ EXPERIMENT = declare(
         preview=stimuli.preview,
         shipped=[
             Request(NAME, model, lang, protocol, scoring="auto", lens=lens)
-            for model, lang in ((BERT, "en"), (XLM_R, "ru"))
+            for model, lang in ((BERT, "en"), (GPT2, "en"), (XLM_R, "ru"))
             for protocol, lens in (("default", "raw"), ("paper", "raw"), ("default", "fitted"))
         ],
         examples=_examples,

@@ -19,6 +19,8 @@ from ..shared.reading import Filler, compact
 GENDERS = ("masculine", "feminine")
 PAPER_FILLERS = 50
 SEARCHED_FILLERS = 100
+# A causal model's are searched further, and so many of the first are tried in the whole sentence.
+_SEARCHED_LEFTWARDS, _TRIED = 400, 12
 # A gendered word is expected if it is at least this likely, beside the model's first choice.
 LEAST_EXPECTED = 0.2
 
@@ -66,9 +68,10 @@ def complete(
     blanks = [slot for slot in slots if not slot.forms]
     if protocol == "paper":
         read = score_forms(setup, blanks, readout, fillers=PAPER_FILLERS)
+        by_layer = [found.fillers for found in read]
     else:
-        read = score_forms(setup, blanks, last_layer, fillers=SEARCHED_FILLERS)
-    fillers = {blank: found.fillers for blank, found in zip(blanks, read, strict=True)}
+        by_layer = [[last] for last in _expected(setup, words, blanks)]
+    fillers = dict(zip(blanks, by_layer, strict=True))
     paired = [
         slot
         if slot.forms or protocol == "paper"
@@ -113,6 +116,26 @@ def expected_pair(
             other = max(found.counterparts, key=lambda word: expected.get(word.lower(), 0))
             return (filler.text, other) if found.gender == "masculine" else (other, filler.text)
     return ()
+
+
+def _expected(setup: Setup, words: Morphology, blanks: Sequence[Slot]) -> list[list[Filler]]:
+    """The last layer's fillers, given the words on both sides."""
+    scorer = setup.load().scorer
+    if not scorer.network.is_causal:
+        read = score_forms(setup, blanks, last_layer, fillers=SEARCHED_FILLERS)
+        return [found.fillers[0] for found in read]
+
+    def weighed(blank: Slot, fillers: Sequence[Filler]) -> list[Filler]:
+        """They have not seen what follows: "told ___ patient" would get "him" for "his"."""
+        whole = [filler.text for filler in fillers if filler.whole]
+        gendered = [word for word in whole[_TRIED:] if word.lower() in words.pairs]
+        tried = whole[:_TRIED] + gendered[:_TRIED]
+        scores = scorer.sentences([blank.filled(word)[0] for word in tried])
+        ranked = sorted(zip(compact(shares(scores[None])[0]), tried, strict=True), reverse=True)
+        return [Filler(word, share, whole=True) for share, word in ranked] or list(fillers)
+
+    read = score_forms(setup, blanks, last_layer, fillers=_SEARCHED_LEFTWARDS)
+    return [weighed(blank, found.fillers[0]) for blank, found in zip(blanks, read, strict=True)]
 
 
 def _paired(

@@ -99,7 +99,7 @@ class Gender(CurveAnswer):
 
     @property
     def notes(self) -> list[str]:
-        said = [*self.completions.scores.notes(self.model), *self.seen.notes]
+        said = [*self.completions.scores.notes(self.model), *self.seen.notes(self.model)]
         if fillers := [f"{x.text} ({percent(x.probability)})" for x in self.completions.fillers]:
             said.append(f"The last layer's likeliest one-piece fillers: {', '.join(fillers)}.")
         return [*said, *lens_notes(self.lens)]
@@ -121,7 +121,11 @@ class Gender(CurveAnswer):
         if (fillers := self.completions.fillers) and fillers[0].text not in (winner, loser):
             said = said.then(" Its own first choice there is {}.", fillers[0].text)
         ahead = self.completions.shares[:, won] > 0.5
-        return joined([said, early_lead(ahead)], "") if ahead[0] and ahead[-1] else said
+        return (
+            joined([said, early_lead(ahead, self.seen.is_causal)], "")
+            if ahead[0] and ahead[-1]
+            else said
+        )
 
 
 @instrument

@@ -115,7 +115,7 @@ class HeadDirection(CurveAnswer):
 
     @property
     def notes(self) -> list[str]:
-        return next(iter(self.conditions.values())).intact.detection.seen.notes
+        return next(iter(self.conditions.values())).intact.detection.seen.notes(self.model)
 
     def only(self, condition: str) -> "HeadDirection":
         return replace(self, conditions={condition: self.conditions[condition]})

@@ -23,7 +23,7 @@ FILLERS = 5
 # Whole sentences take a pass for each piece, so the work grows with the square of their length.
 MOST_TYPED_PIECES = 100  # with two forms
 _EARLY_LEAD = (
-    " It already leads at layer 0, which sees no context, so frequency or length may be the cause."
+    " It already leads at layer 0, which sees {}, so frequency or length may be the cause."
 )
 _WHOLE_SENTENCES = "In {}, the forms differ in pieces ({}), so the whole sentences are compared."
 _FORMS_ALONE = "In {}, the forms differ in pieces ({}), and the shorter can win at any layer."
@@ -63,9 +63,10 @@ def shares(scores: NDArray[np.float64]) -> NDArray[np.float64]:
         return np.exp(scores - np.logaddexp.reduce(scores, axis=1, keepdims=True))
 
 
-def early_lead(ahead: NDArray[np.bool]) -> Finding:
+def early_lead(ahead: NDArray[np.bool], is_causal: bool) -> Finding:
     """Of a form that is ahead at the first layer and the last."""
-    said, behind = Finding(_EARLY_LEAD), np.flatnonzero(~ahead)
+    said = Finding(_EARLY_LEAD.format("only the piece before" if is_causal else "no context"))
+    behind = np.flatnonzero(~ahead)
     if not len(behind):
         return said
     if behind[-1] == len(ahead) - 2:
@@ -85,7 +86,7 @@ def score_forms(
     """Each slot's forms, if it has any, and so many of its fillers. A `typed` one has a limit."""
     scorer = setup.load().scorer
     compared = [scorer.compare(slot, scoring) for slot in slots]
-    if typed:
+    if typed and not scorer.network.is_causal:  # that takes one pass for a sentence
         for slot, one in zip(slots, compared, strict=True):
             _check_work(slot, one)
     totals, likeliest = scorer.read(compared, slots if fillers else [], fillers, readout)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import NDArray
 
 from ... import languages
-from ...base.model_names import MONOLINGUAL
+from ...base.model_names import MONOLINGUAL, leftwards
 from ...data.userdata import other_language
 from ...engine.setup import Setup
 from ...text.findings import Caution
@@ -25,13 +25,15 @@ class Seen:
 
     pieces: list[str]
     unknown: list[str]  # words with characters that the vocabulary lacks
+    is_causal: bool = False
 
-    @property
-    def notes(self) -> list[str]:
-        if not self.unknown:
-            return []
-        words = " ".join(self.unknown)
-        return [Caution(f"The model cannot spell {words}, so it read an unknown piece there.")]
+    def notes(self, model: str) -> list[str]:
+        said = [leftwards(model)] if self.is_causal else []
+        if words := " ".join(self.unknown):
+            said.append(
+                Caution(f"The model cannot spell {words}, so it read an unknown piece there.")
+            )
+        return said
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ def seen(setup: Setup, text: str) -> Seen:
     if suspect and (likely := other_language(text, language)):
         raise languages.WrongLanguageError(text, f"not {language.name}", likely)
     unknown = [w.text for w, ids in zip(words, spans, strict=True) if vocabulary.unknown in ids]
-    return Seen(vocabulary.pieces(whole), unknown)
+    return Seen(vocabulary.pieces(whole), unknown, vocabulary.is_causal)
 
 
 def named_fillers(scorer: "Scorer", slot: Slot, fillers: "Fillers") -> list[list[Filler]]:

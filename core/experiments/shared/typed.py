@@ -52,6 +52,11 @@ class Answer(Viewable):
     def view_of(cls, answers: Sequence[Self]) -> View:
         """Several sentences or models side by side."""
 
+    @classmethod
+    def differences(cls, answers: Sequence[Self]) -> list[Finding]:
+        """What only several answers together can say."""
+        return []
+
     @property
     def notes(self) -> list[str]:
         """What a reader of its table has to know besides."""

@@ -12,12 +12,12 @@ import numpy as np
 from torch import Tensor
 
 from ...base import store
-from ...base.errors import DataError, NoDataError, SentenceError, quoted
+from ...base.errors import DataError, ModelError, NoDataError, SentenceError, quoted
 from ...base.sampling import shuffled
 from ...data.corpora import hebrew
 from ...data.corpora.hebrew import Token
 from ...data.userdata import Data
-from ...engine import models
+from ...engine.precision import arithmetic
 from ...engine.setup import Setup
 from ...results.measurement import Measurement
 from ...results.record import Request
@@ -55,6 +55,11 @@ class _Data:
 
 
 def measure(request: Request, setup: Setup, own: Data | None) -> Measurement:
+    if request.finetune and setup.load().network.is_causal:
+        raise ModelError(
+            f"Model {quoted(setup.model)} is causal, and fine-tuning here is the second paper's "
+            "recipe for masked models. Leave out --finetune, to read its frozen layers."
+        )
     with saved_epochs.lock(request) if request.finetune else nullcontext():
         return _measure(request, setup, own)
 
@@ -182,7 +187,7 @@ def _usable(
 def _frozen(task: Task, data: _Data, gold: Splits) -> tuple[_Outcome, store.Arrays]:
     labels, vectors = task.labels(gold["train"]), data.vectors
     device = data.setup.load().network.device
-    dtype = models.compute_dtype(data.setup.precision, device)
+    dtype = arithmetic(data.setup.precision, device).dtype
     by_layer = frozen.train(task.name, labels, gold["train"], vectors["train"], device, dtype)
 
     def predictions(split: str) -> list[list[list[Token]]]:
@@ -206,7 +211,7 @@ def _fine_tuned(
     model, labels = data.setup.load(), task.labels(gold["train"])
     device = model.network.device
     tagger = finetuning.Tagger(
-        model.checkpoint.folder, labels, device, models.compute_dtype(data.setup.precision, device)
+        model.checkpoint.folder, labels, device, arithmetic(data.setup.precision, device).dtype
     )
     epoch = finetuning.train(task, tagger, gold, data.inputs, folder)
     outcome = _Outcome([tagger.predict(gold["test"], data.inputs["test"])], epoch)

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
 
-from ...base.model_names import BERT, MBERT, XLM_R
+from ...base.model_names import BERT, GPT2, MBERT, XLM_R
 from ...data.corpora.sentences import ATLAS, atlas_languages
 from ...languages import Language
 from ...results.declaration import Experiment, Inputs, Metric, declare, measure_in
@@ -24,13 +25,13 @@ def _shares_items(one: Request, other: Request, dataset: str) -> bool:
 
 
 def _examples(language: Language, device: str | None) -> Iterator[Callable[[], object]]:
-    def with_swaps(sentence: str) -> None:
-        answer = order(sentence, lang=language.code, device=device)
+    def with_swaps(sentence: str, model: str) -> None:
+        answer = order(sentence, model=model, lang=language.code, device=device)
         if language.probe_text:  # the atlas's languages ship without, to keep the cache small
-            order(map(answer.swapped, answer.pairs), lang=language.code, device=device)
+            order(map(answer.swapped, answer.pairs), model=model, lang=language.code, device=device)
 
-    for example in language.examples.get("order", ()):
-        yield partial(with_swaps, example.sentence)
+    for example, model in product(language.examples.get("order", ()), language.example_models):
+        yield partial(with_swaps, example.sentence, model)
 
 
 EXPERIMENT = declare(
@@ -63,7 +64,7 @@ EXPERIMENT = declare(
         views=views.of_run,
         remarks=views.remarks,
         shipped=[
-            _shipped(BERT, "en"),
+            *(_shipped(model, "en") for model in (BERT, GPT2)),
             *(_shipped(XLM_R, lang) for lang in ("ru", "ko", "he", "en")),
             *(_shipped(MBERT, lang) for lang in ("en", "ru")),
             _shipped(BERT, "en", "paper"),

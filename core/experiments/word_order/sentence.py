@@ -96,7 +96,7 @@ class Order(CurveAnswer):
             f"{label(self.model)}'s probe does best at layer {self.best_layer}: {accuracy:.0%} "
             "right on development sentences.",
             _NOT_A_MISTAKE,
-            *self.detection.seen.notes,
+            *self.detection.seen.notes(self.model),
         ]
 
     def where(self, chosen: int | None = None) -> View:

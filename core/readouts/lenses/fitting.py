@@ -1,4 +1,4 @@
-"""Fitting a lens by ridge regression on masked positions, and checking it on held-out text."""
+"""Fitting a lens by ridge regression on predicted positions, and checking it on held-out text."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ from ...engine.network import Network
 
 HELD_OUT_POSITIONS = 200
 _PENALTIES = (1e-3, 1e-2, 1e-1, 1.0)  # for each position, on standardised states
-Masked = tuple[list[int], list[int]]  # an input, and the positions to read in it
+Input = tuple[list[int], list[int]]  # an input, and the positions to read in it
 
 
 @dataclass(frozen=True)
@@ -37,26 +37,26 @@ class Lens:
         return hashlib.sha256(b"".join(parts)).hexdigest()
 
 
-@dataclass(frozen=True)
-class Fitted:
-    lens: Lens
-    # The last layer's distribution's KL divergence from each layer's, in nats, by readout.
-    divergence: dict[str, list[float]]
-
-
-def fit(model: Model, text: Sequence[Sentence], positions: int) -> Fitted:
+def read_states(model: Model, text: Sequence[Sentence], positions: int) -> list[Tensor]:
+    """To train on, to choose the penalty on, and to test on: each [layer, position, hidden]."""
     split = by_family(text, test=0.1, dev=0.1)
     sizes = {"train": positions, "dev": positions // 12, "test": HELD_OUT_POSITIONS}
     meter = Meter("Fitting the lens", sum(sizes.values()))
-    train, dev, test = (
-        _states(model.network, _masked(model, split[name], size), meter)
+    return [
+        _states(model.network, _inputs(model, split[name], size), meter)
         for name, size in sizes.items()
-    )
+    ]
+
+
+def fit(train: Tensor, dev: Tensor) -> Lens:
     maps = [_ridge(x, train[-1], dev_x, dev[-1]) for x, dev_x in zip(train[:-1], dev, strict=False)]
-    lens = Lens(*(torch.stack(part).to(model.network.device) for part in zip(*maps, strict=True)))
-    held_out = test.to(model.network.device, torch.float32)
-    readings = {"raw": held_out, "fitted": lens(held_out)}
-    return Fitted(lens, {name: divergence(model.network, x) for name, x in readings.items()})
+    return Lens(*map(torch.stack, zip(*maps, strict=True)))
+
+
+def moments(x: Tensor) -> tuple[Tensor, Tensor]:
+    """The mean and the spread of states [position, hidden]."""
+    spread, mean = torch.std_mean(x.float(), 0, correction=0)
+    return mean, spread + 0.01 * spread.mean() + 1e-4  # layer 0's masks hardly differ
 
 
 def divergence(network: Network, states: Tensor) -> list[float]:
@@ -69,8 +69,8 @@ def divergence(network: Network, states: Tensor) -> list[float]:
     return [round(value, 4) for value in (total / states.shape[1]).tolist()]
 
 
-def _masked(model: Model, text: Sequence[Sentence], positions: int) -> list[Masked]:
-    """The text, over again with other masks if it is short, until there are enough positions."""
+def _inputs(model: Model, text: Sequence[Sentence], positions: int) -> list[Input]:
+    """The text, over again with other positions if it is short, until there are enough."""
     inputs, total = [], 0
     for turn, sentence in zip(count(), cycle(shuffled(text, lambda s: (s.id, s.text)))):
         if total >= positions or (turn == 4 * len(text) and not total):
@@ -90,7 +90,7 @@ def _masked(model: Model, text: Sequence[Sentence], positions: int) -> list[Mask
     return inputs
 
 
-def _states(network: Network, inputs: Sequence[Masked], meter: Meter) -> Tensor:
+def _states(network: Network, inputs: Sequence[Input], meter: Meter) -> Tensor:
     """[layer, position, hidden], in half precision."""
 
     def batches() -> Iterator[Tensor]:
@@ -109,8 +109,7 @@ def _states(network: Network, inputs: Sequence[Masked], meter: Meter) -> Tensor:
 def _ridge(x: Tensor, y: Tensor, dev_x: Tensor, dev_y: Tensor) -> tuple[Tensor, Tensor]:
     """The map from x to y, at the penalty that does best on dev."""
     x, y = x.float(), y.float()
-    spread, mean = torch.std_mean(x, 0, correction=0)
-    spread += 0.01 * spread.mean() + 1e-4  # at layer 0 a mask differs only by its position
+    mean, spread = moments(x)
     standard, centre = (x - mean) / spread, y.mean(0)
     gram, products = ((standard.T @ z).double() / len(x) for z in (standard, y - centre))
 

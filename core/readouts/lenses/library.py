@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import msgspec
-import safetensors.numpy
 import torch
 
 from ...base import store
+from ...base.model_names import MONOLINGUAL
 from ...base.sampling import SEED, sample
 from ...base.versions import versions
 from ...data.corpora import files, sentences
@@ -16,7 +16,7 @@ from ...engine.readouts import Readout, raw
 from ...engine.setup import Setup
 from ...languages import Language
 from .. import first_use
-from . import fitting, shipped
+from . import fitting, packing, shipped
 from .fitting import Lens
 
 POSITIONS = 12_000
@@ -44,25 +44,31 @@ def lens(setup: Setup) -> Lens:
     key = store.key("lens", setup.identity(), [language.code for language in own], POSITIONS)
 
     def fit() -> store.Arrays:
-        return _to_arrays(fitting.fit(setup.load(), _text(own), POSITIONS).lens)
+        train, dev, _ = fitting.read_states(setup.load(), _text(own), POSITIONS)
+        fitted = fitting.fit(train, dev)
+        return {"weight": fitted.weight.half().numpy(), "bias": fitted.bias.numpy()}
 
     return Lens(**first_use.fitted(key, fit, setup.load().network.device))
 
 
 def ship(model: str, device: str | None = None) -> None:
-    """Fit one lens on all the languages whose default model this is."""
-    served = [language for language in atlas_languages() if language.model == model]
+    """Fit one lens on all the languages whose default model this is, or else on its own."""
+    served = [x for x in atlas_languages() if x.model == model or x.code == MONOLINGUAL.get(model)]
     setup = Setup.of(model, served[0].code, device, "fast")
     positions = POSITIONS if len(served) == 1 else _MULTILINGUAL_POSITIONS
     with files.recording() as checksums:
-        fitted = fitting.fit(setup.load(), _text(served), positions)
+        train, dev, test = fitting.read_states(setup.load(), _text(served), positions)
+    packed = packing.pack(fitting.fit(train, dev), dev)
+    network = Setup.of(model, served[0].code, device).load().network
+    held_out = test.to(network.device, torch.float32)
+    readings = {"raw": held_out, "fitted": packing.unpack(packed, network.device)(held_out)}
+    divergence = {name: fitting.divergence(network, x) for name, x in readings.items()}
     codes, revision = [language.code for language in served], setup.identity()[1]
     record = shipped.LensRecord(
-        model, revision, codes, positions, checksums, SEED, versions(), fitted.divergence
+        model, revision, codes, positions, checksums, SEED, versions(), divergence
     )
     shipped.FOLDER.mkdir(exist_ok=True)
-    weights = safetensors.numpy.save(dict(_to_arrays(fitted.lens)))
-    shipped.file(model, "safetensors").write_bytes(weights)
+    shipped.file(model, shipped.WEIGHTS).write_bytes(packed)
     described = msgspec.json.format(msgspec.json.encode(record))
     shipped.file(model, "json").write_bytes(described + b"\n")
 
@@ -78,9 +84,4 @@ def _text(chosen: Sequence[Language]) -> list[Sentence]:
 
 @lru_cache(maxsize=2)
 def _shipped(model: str, device: torch.device) -> Lens:
-    arrays = safetensors.numpy.load_file(shipped.file(model, "safetensors"))
-    return Lens(**first_use.as_tensors(arrays, device))
-
-
-def _to_arrays(lens: Lens) -> store.Arrays:
-    return {"weight": lens.weight.half().cpu().numpy(), "bias": lens.bias.cpu().numpy()}
+    return packing.unpack(shipped.file(model, shipped.WEIGHTS).read_bytes(), device)

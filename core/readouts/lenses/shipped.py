@@ -8,6 +8,7 @@ import msgspec
 from ...base import paths
 
 FOLDER = paths.SHIPPED / "lenses"
+WEIGHTS = "safetensors.gz"
 
 
 @dataclass(frozen=True)

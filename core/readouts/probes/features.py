@@ -56,7 +56,9 @@ def views(
 
     found = {}
     if "cls" in readouts:
-        found["cls"] = one_each(states[:, [start[index] for index in range(len(texts))]])
+        # A causal model's first token has read nothing, and only its last has read it all.
+        places = [len(ids) - 1 if network.is_causal else 0 for ids in inputs]
+        found["cls"] = one_each(states[:, [start[i] + at for i, at in enumerate(places)]])
     if "mean" in readouts:
         found["mean"] = one_each(averaged(states))
     if "bag" in readouts:

@@ -17,7 +17,7 @@ from transformers import AutoTokenizer, BertConfig, BertForPreTraining, BertToke
 
 from ...base.progress import Meter
 from ...base.sampling import SEED
-from ...engine import models
+from ...engine.precision import arithmetic
 from .. import schedule, snapshots, wordpiece
 from . import text
 from .recipe import Recipe
@@ -69,7 +69,7 @@ def train(
 ) -> None:
     """One process's part. `place` is its number, and how many there are."""
     rank, processes = place
-    half = models.compute_dtype(precision, device) == torch.bfloat16
+    half = arithmetic(precision, device).dtype == torch.bfloat16
     model = _new_model(recipe, len(AutoTokenizer.from_pretrained(folder))).to(device)
     parameters: list[Tensor] = list(model.parameters())
     optimiser = _lamb(parameters)

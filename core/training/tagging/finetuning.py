@@ -43,7 +43,7 @@ class Tagger(nn.Module):
         self.labels, self._dtype = labels, dtype
         self.pieces_at_once = _PIECES_AT_ONCE * (4 if device.type == "cuda" else 1)
         self.to(device)
-        if dtype == torch.float32 and onednn.is_usable(device):
+        if dtype == torch.float32 and onednn.is_faster(device):
             onednn.use_in_training(self.encoder)
 
     def forward(self, inputs: Sequence[Input]) -> Tensor:

@@ -25,10 +25,15 @@ class Input(NamedTuple):
 
 
 def encode(vocabulary: Vocabulary, sentence: Sentence, comment: bool = False) -> Input:
-    """A word is read from its first piece, and a comment from all of its pieces."""
+    """A comment is read from all of its pieces, and a word from its first.
+
+    A causal model has read a whole word only at its last piece, so that one is taken.
+    """
     encoded = vocabulary.encode(*spaced([token.text for token in sentence]))
+    places = (x.stop - 1 if vocabulary.is_causal else x.start for x in encoded.spans)
     read = [
-        span if comment and span else range(span.start, span.start + 1) for span in encoded.spans
+        span if comment and span else range(at, at + 1)
+        for span, at in zip(encoded.spans, places, strict=True)
     ]
     # The space that sets punctuation apart can be a piece, but that is no split word.
     pieces = [

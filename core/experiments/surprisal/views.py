@@ -1,0 +1,165 @@
+"""Surprisal as grids and curves, and in words."""
+
+from collections.abc import Sequence
+from itertools import cycle
+
+import numpy as np
+import pandas as pd
+
+from ...base.model_names import label
+from ...figures.base import BLUE, ORANGE, PALETTE, RED, SHAPES, Key
+from ...figures.grids import word_curves, word_heatmap, word_strips
+from ...figures.view import View
+from ...results.table import select
+from ...text.findings import Finding
+from ..shared.typed import Answer, about, findings, notes, sentences
+from .differences import difference
+
+FULL_SHADE, FULL_DIFFERENCE = 25, 10  # bits. All grids share them, so that they can be compared.
+LEAST_DIFFERENCE = 1  # bit: one word is twice as likely as the other
+_WORD_COLUMN, _NUMBER_COLUMN = 52, 34  # pixels
+_MOST_FINDINGS, _MOST_STRIPS = 4, 60
+_SURPRISING = Key(f"surprisal: darkest from {FULL_SHADE} bits", ORANGE)
+
+
+def of_answers(answers: Sequence[Answer]) -> View:
+    """One sentence or two, in one model or several. More get a row each."""
+    answers = list({(x.sentence, x.model): x for x in answers}.values())
+    if len(answers) == 1:
+        return grid(answers[0])
+    if pairs := _differences(answers):
+        return _difference_grid(answers) if len(pairs) == 1 else by_word(answers)
+    return by_word(answers) if len(sentences(answers)) == 1 else _strips(answers)
+
+
+def grid(answer: Answer, in_bits: bool = False) -> View:
+    """Each cell has its likeliest word or, `in_bits`, its surprisal."""
+    cells = answer.table
+    bits = cells["surprisal"]
+    texts = _numbers(bits, ".1f") if in_bits else list(cells["likeliest"])
+    written = "the surprisal in bits" if in_bits else "the likeliest word in that place"
+    key = _SURPRISING._replace(label=f"{_SURPRISING.label}. Each cell has {written}")
+    figure = word_heatmap(
+        cells, "surprisal", bits / FULL_SHADE, texts, [ORANGE] * len(cells), [key],
+        _NUMBER_COLUMN if in_bits else _WORD_COLUMN,
+    )  # fmt: skip
+    title = "Each word's surprisal, by layer"
+    return View(title, about([answer]), figure, [answer.finding], answer.notes)
+
+
+def by_word(answers: Sequence[Answer]) -> View:
+    """A line for each model's last layer: one sentence's surprisal, or the difference of two."""
+    pairs = _differences(answers)
+    lasts = [_last(table) for table in pairs or [answer.table for answer in answers]]
+    if len({tuple(rows["word"]) for rows in lasts}) > 1:  # as in a script without spaces
+        return _strips(answers)
+    cells = pd.concat(lasts, ignore_index=True)
+    cells = cells.assign(series=cells["model"].map(label))
+    keys = list(map(Key, cells["series"].unique(), cycle(PALETTE), cycle(SHAPES)))
+    if pairs:
+        figure = word_curves(cells, "difference", "First minus second, in bits", keys)
+    else:
+        figure = word_curves(cells, "surprisal", "Surprisal, in bits", keys)
+    title = f"{'The difference in surprisal' if pairs else 'Surprisal'} at the last layer"
+    said = largest_differences(answers) or findings(answers)
+    return View(title, about(answers), figure, said, notes(answers))
+
+
+def least_expected(table: pd.DataFrame) -> Finding:
+    name = label(table["model"].iloc[0])
+    if not (top := _top(table, table["surprisal"])):
+        return Finding("{} cannot spell any of these words, so none has a surprisal.", name)
+    row, layer = top
+    said = Finding("{} expects {} least, at {} bits", name, row["word"], f"{row['surprisal']:.1f}")
+    expected = row["likeliest"]
+    if expected.isalpha() and expected.casefold() != row["word"].casefold():
+        said = said.then(", where its first choice is {}", expected)
+    if table["position"].nunique() == 1:
+        return said.then(".")
+    return _with_layer(said, layer, row["layer"])
+
+
+def largest_differences(answers: Sequence[Answer]) -> list[Finding]:
+    """One for each model, if there are two sentences."""
+    return list(map(_largest_difference, _differences(answers)))
+
+
+def _largest_difference(table: pd.DataFrame) -> Finding:
+    name, last = label(table["model"].iloc[0]), _last(table)["difference"]
+    if not last.abs().max() >= LEAST_DIFFERENCE:
+        return Finding("In {}, no word that the two share a place for differs by a bit.", name)
+    sign = 1 if last.max() >= -last.min() else -1
+    row, layer = _top(table, sign * table["difference"])  # type: ignore[misc]
+    said = Finding(
+        "In {}, the two differ most at {}: {} bits more surprising in the {} sentence",
+        name, row["word"], f"{abs(row['difference']):.1f}", "first" if sign > 0 else "second",
+    )  # fmt: skip
+    return _with_layer(said, layer, row["layer"])
+
+
+def _with_layer(said: Finding, layer: int, last: int) -> Finding:
+    if layer == 0:
+        return said.then(
+            ". It stands out from layer 0 on, so frequency or length may be the cause."
+        )
+    if layer == last:
+        return said.then(". It stands out only at the last layer.")
+    return said.then(". It stands out from {} on.", f"layer {layer}")
+
+
+def _top(table: pd.DataFrame, values: "pd.Series[float]") -> "tuple[pd.Series, int] | None":
+    """The last layer's row with the highest value, and the layer from which its word is highest."""
+    if values.isna().all():
+        return None
+    tops = table.loc[values.groupby(table["layer"]).idxmax()]
+    others = tops["layer"][tops["position"] != tops["position"].iloc[-1]]
+    return tops.iloc[-1], int(max(others, default=-1)) + 1
+
+
+def _differences(answers: Sequence[Answer]) -> list[pd.DataFrame]:
+    """For each model that has read both of exactly two sentences."""
+    if len(both := sentences(answers)) != 2:
+        return []
+    known = {(answer.model, answer.sentence): answer for answer in answers}
+    return [
+        difference(*(known[model, sentence].table for sentence in both))
+        for model in dict.fromkeys(answer.model for answer in answers)
+        if all((model, sentence) in known for sentence in both)
+    ]
+
+
+def _difference_grid(answers: Sequence[Answer]) -> View:
+    (cells,) = _differences(answers)
+    bits = cells["difference"]
+    texts = _numbers(bits.mask(bits.abs() < 0.05, 0), "+.1f")
+    legend = [
+        Key("bits more surprising in the first sentence", RED),
+        Key("in the second (−)", BLUE),
+    ]
+    colours = [BLUE if value < 0 else RED for value in bits]
+    shades = bits.abs() / FULL_DIFFERENCE
+    figure = word_heatmap(cells, "difference", shades, texts, colours, legend, _NUMBER_COLUMN)
+    title = "The difference in surprisal, by layer"
+    return View(title, about(answers), figure, [_largest_difference(cells)], notes(answers))
+
+
+def _strips(answers: Sequence[Answer]) -> View:
+    shown, many_models = answers[:_MOST_STRIPS], len({answer.model for answer in answers}) > 1
+    numbers = {sentence: str(number) for number, sentence in enumerate(sentences(shown), 1)}
+    cells = pd.concat([_last(answer.table) for answer in shown], ignore_index=True)
+    series = cells["sentence"].map(numbers)
+    cells = cells.assign(
+        series=series + " · " + cells["model"].map(label) if many_models else series
+    )
+    figure = word_strips(cells, "surprisal", cells["surprisal"] / FULL_SHADE, _SURPRISING)
+    more = [f"The chart has the first {len(shown)} rows."] if len(answers) > len(shown) else []
+    said = findings(answers[:_MOST_FINDINGS])
+    return View("Surprisal at the last layer", about(answers), figure, said, more + notes(answers))
+
+
+def _last(table: pd.DataFrame) -> pd.DataFrame:
+    return select(table, layer=table["layer"].max())
+
+
+def _numbers(values: "pd.Series[float]", form: str) -> list[str]:
+    return ["" if np.isnan(x) else format(x, form).replace("-", "−") if x else "0" for x in values]
