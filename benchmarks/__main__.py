@@ -9,7 +9,7 @@ from cpuinfo import get_cpu_info
 
 from .measuring import markdown
 
-NAMES = ("ratios", "app", "classroom", "features", "start")
+NAMES = ("ratios", "precision", "memory", "app", "classroom", "features", "start")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of: {', '.join(NAMES)}")

@@ -50,7 +50,7 @@ def measure(scale: float) -> Iterator[Row]:
 def _lesson(clients: list[Client], lang: str, sentences: list[str]) -> list[float]:
     def ask(its: Client, sentence: str) -> float:
         time.sleep(random.Random(sentence).uniform(0, WINDOW))
-        seconds, _ = timed(lambda: its.open("agreement", lang=lang, sentence=sentence))
+        seconds, _ = timed(lambda: its.open("agreement", lang=lang, sentence=sentence), repeats=1)
         assert sentence in its.of_kind("code")[0].code_text, "a client got another's page"
         return seconds
 

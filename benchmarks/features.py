@@ -9,6 +9,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -18,13 +19,14 @@ import layerwise as lw
 from layerwise.core import languages
 from layerwise.core.base import store
 from layerwise.core.base.commands import PROGRAM, command
+from layerwise.core.base.model_names import GPT2, label
 from layerwise.core.base.paths import ROOT
 from layerwise.core.data.corpora import hebrew, minimal_pairs, sentences
 from layerwise.pages.ui.frame import PAGES
 
 from .browser import server
 from .client import Client, client
-from .measuring import SENTENCES, Row, duration, timed
+from .measuring import REPEATS, SENTENCES, Row, duration, timed
 
 _MORE = {
     "en": "and then we all walked slowly back to the old town",
@@ -32,6 +34,11 @@ _MORE = {
     "he": "ואז הלכנו כולנו לאט בחזרה אל העיר העתיקה עם הילדים",
 }
 _TYPED = {
+    "surprisal": (
+        "surprisal",
+        "en",
+        "The letters from my oldest cousin in Canada were never opened",
+    ),
     "order": ("word_order", "en", "The letters from my oldest cousin in Canada were never opened"),
     "head-direction": (
         "head_direction",
@@ -44,6 +51,7 @@ _TYPED = {
     "pieces": ("pieces", "he", "המכתבים מבן הדוד הגדול שלי בקנדה לא נפתחו שוב מעולם"),
     "analyse": ("tasks", "he", "המכתבים מבן הדוד הגדול שלי בקנדה לא נפתחו שוב מעולם"),
 }
+_NUMBERS = count(1)
 _UNEQUAL = {
     "en": (
         "Our old cat [purrs|purr] loudly.",
@@ -59,13 +67,15 @@ _UNEQUAL = {
 def measure(scale: float) -> Iterator[Row]:
     with server() as (url, _), client(url) as browser:
         yield from _typed(browser)
-        runs: list[Any] = []
+        runs: dict[Path, Any] = {}
         yield from _runs(scale, runs)
-        yield from _reading(browser, runs)
+        yield from _reading(browser, list(runs.values()))
         for page in PAGES:
             name, view = Path(page.file).stem, "results" if page.instrument else ""
-            if page.title not in ("Your data", "Compare"):
-                first, again = (timed(partial(browser.open, name, view=view))[0] for _ in range(2))
+            if page.title not in ("Surprisal", "Your data", "Compare"):
+                first, again = (
+                    timed(partial(browser.open, name, view=view), 1)[0] for _ in range(2)
+                )
                 yield {
                     "Shipped results": page.title,
                     "First visit": duration(first),
@@ -73,9 +83,11 @@ def measure(scale: float) -> Iterator[Row]:
                 }
 
 
-def _row(feature: str, sizes: str, **works: Sequence[Callable[[], object]]) -> Row:
+def _row(
+    feature: str, sizes: str, repeats: int = REPEATS, **works: Sequence[Callable[[], object]]
+) -> Row:
     def cell(name: str) -> str:
-        return " / ".join(duration(timed(work)[0]) for work in works.get(name, ()))
+        return " / ".join(duration(timed(work, repeats)[0]) for work in works.get(name, ()))
 
     return {
         "Feature": feature,
@@ -91,64 +103,76 @@ def _command(name: str, /, *arguments: str, **options: object) -> Callable[[], o
 
 
 def _typed(browser: Client) -> Iterator[Row]:
-    for name, (page, lang, opening) in _TYPED.items():
-        repeats = 2 if name == "trace" else 10  # it takes 40 words
-        # A number keeps each interface from finding another's answer in the cache.
-        texts = [
-            [f"{opening}{f' {_MORE[lang]}' * n} {tag}." for n in (0, repeats)] for tag in range(4)
-        ]
-        options = {} if name == "analyse" else {"lang": lang}
-        ask = partial(getattr(lw, name.replace("-", "_")), **options)
-        view = "trace" if name == "trace" else "try"
-
-        def visit(sentence: str, page: str = page, lang: str = lang, view: str = view) -> None:
-            assert browser.open(page, lang=lang, view=view, sentence=sentence).findings
-
-        ask(texts[0][0]), visit(texts[1][0].replace(" 1.", " 9."))  # type: ignore[func-returns-value]
-        yield _row(
-            f"`{name}` ({lang})",
-            " / ".join(str(len(text.split())) for text in texts[0]) + " words",
-            Page=[partial(visit, text) for text in texts[1]],
-            API=[partial(ask, text) for text in texts[2]],
-            Command=[_command(name, text, **options) for text in texts[3]],
-        )
+    for name in _TYPED:
+        yield _instrument(browser, name, GPT2 if name == "surprisal" else None)
+    yield _instrument(browser, "trace", GPT2)
     for lang, typed in _UNEQUAL.items():
-        yield _row(
-            f"`agreement`, whole sentences ({lang})",
-            " / ".join(str(len(sentence.split())) for sentence in typed) + " words",
-            API=[partial(lw.agreement, sentence, lang=lang) for sentence in typed],
-        )
-    yield _row(
-        "A sentence asked before",
-        "13 words",
-        Command=[_command("agreement", f"{_TYPED['agreement'][2]} 3.")],
+        with store.fresh():
+            yield _row(
+                f"`agreement`, whole sentences ({lang})",
+                " / ".join(str(len(sentence.split())) for sentence in typed) + " words",
+                API=[partial(lw.agreement, sentence, lang=lang) for sentence in typed],
+            )
+    again = _command("agreement", SENTENCES["en"])
+    yield _row("A sentence asked before", "12 words", Command=[again])
+
+
+def _instrument(browser: Client, name: str, model: str | None) -> Row:
+    page, lang, opening = _TYPED[name]
+    options = {} if name == "analyse" else {"lang": lang}
+    options |= {"model": model} if model else {}
+    view = "trace" if name == "trace" else "try"
+    sizes = 0, 1 if name == "trace" else 10  # it takes 40 words
+
+    def text(size: int) -> str:
+        """A new number keeps each answer from being found in the cache."""
+        return f"{opening}{f' {_MORE[lang]}' * size} {next(_NUMBERS)}."
+
+    def visit(size: int) -> None:
+        query = {"lang": lang, **options}
+        assert browser.open(page, view=view, sentence=text(size), **query).findings
+
+    def ask(size: int) -> None:
+        getattr(lw, name.replace("-", "_"))(text(size), **options)
+
+    def run_command(size: int) -> None:
+        _command(name, text(size), **options)()
+
+    for warm in (ask, visit):
+        warm(0)
+    ways = {"Page": visit, "API": ask, "Command": run_command}
+    return _row(
+        f"`{name}` ({label(model) if model else lang})",
+        " / ".join(str(len(text(size).split())) for size in sizes) + " words",
+        REPEATS,
+        **{way: [partial(work, size) for size in sizes] for way, work in ways.items()},
     )
 
 
-def _runs(scale: float, kept: list[Any]) -> Iterator[Row]:
+def _runs(scale: float, kept: dict[Path, Any]) -> Iterator[Row]:
     english, russian = (sentences.read("flores", languages.get(lang)) for lang in ("en", "ru"))
     pairs = minimal_pairs.read("blimp", languages.get("en"))
     nouns = dict.fromkeys(pair.good.split()[1] for pair in pairs)
     tables: dict[str, tuple[str, int, list[dict[str, str]]]] = {
-        "agreement": ("en", 100, [{"good": p.good, "bad": p.bad, **p.groups} for p in pairs[::6]]),
+        "agreement": ("en", 30, [{"good": p.good, "bad": p.bad, **p.groups} for p in pairs[::20]]),
         "gender": ("en", 20, [{"sentence": f"The {noun} said that ___ left."} for noun in nouns]),
         "word-order": ("en", 20, [{"sentence": s.text} for s in english]),
         "head-direction": ("ru", 20, [{"sentence": s.text} for s in russian]),
         "splits": ("en", 100, [{"sentence": s.text} for s in english]),
         "tasks": (
             "he",
-            40,
+            20,
             [{"sentence": c.text, "label": c.sentiment} for c in hebrew.comments("dev")],
         ),
     }
     for name, (lang, size, rows) in tables.items():
         sizes = [size, max(round(10 * size * scale), size)]
-        files = [Path(os.environ["LAYERWISE_HOME"], f"{name}-{count}.csv") for count in sizes]
-        for file, count in zip(files, sizes, strict=True):
-            pd.DataFrame(rows[:count]).to_csv(file, index=False)
+        files = [Path(os.environ["LAYERWISE_HOME"], f"{name}-{n}.csv") for n in sizes]
+        for file, n in zip(files, sizes, strict=True):
+            pd.DataFrame(rows[:n]).to_csv(file, index=False)
 
         def ask(file: Path, name: str = name, lang: str = lang) -> None:
-            kept.append(lw.run(name, lang=lang, data=file, fresh=True))
+            kept[file] = lw.run(name, lang=lang, data=file, fresh=True)
 
         yield _row(
             f"`run {name} --data` ({lang})",
@@ -199,7 +223,8 @@ def _reading(browser: Client, runs: list[Any]) -> Iterator[Row]:
     yield _row("`runs`", "everything", API=[lw.stored_runs], Command=[_command("runs")])
     yield _row(
         "`delete`",
-        "one run",
+        "one run, once",
+        repeats=1,
         API=[partial(lw.delete_run, names[0])],
         Command=[_command("delete", names[1])],
     )

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 Row = Mapping[str, str]
+REPEATS = 3
 
 # Twelve words each, model-written, and used nowhere else.
 SENTENCES = {
@@ -16,7 +17,7 @@ SENTENCES = {
 }
 
 
-def timed(work: Callable[[], T], repeats: int = 1) -> tuple[float, T]:
+def timed(work: Callable[[], T], repeats: int = REPEATS) -> tuple[float, T]:
     """The median seconds, and the answer."""
     times = []
     for _ in range(repeats):

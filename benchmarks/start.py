@@ -25,7 +25,7 @@ def measure(_scale: float) -> Iterator[Row]:
         for name, words in commands.items():
             line = [sys.executable, *(word.format(number) for word in words)]
             times[name].append(
-                timed(partial(subprocess.run, line, capture_output=True, check=True))[0]
+                timed(partial(subprocess.run, line, capture_output=True, check=True), 1)[0]
             )
     medians = {name: statistics.median(seconds) for name, seconds in times.items()}
     torch = next(iter(medians.values()))

@@ -8,7 +8,6 @@ import streamlit as st
 from layerwise.core import surprisal
 from layerwise.core.base.commands import command
 from layerwise.core.base.model_names import label
-from layerwise.core.experiments.shared.typed import notes
 from layerwise.core.experiments.surprisal import METHOD, views
 from layerwise.core.experiments.surprisal.sentence import Surprisal
 from layerwise.core.languages import Language
@@ -16,6 +15,7 @@ from layerwise.core.text.slots import has_slot, parse_slot
 from layerwise.core.text.words import normalise
 from layerwise.pages.ui import address, charts, frame, pickers, text, words
 
+HINT = "Type any sentence. Surprisal is in bits: one bit more is half as likely."
 BOUNDARIES = (
     "For a causal model: count the chance that a word has ended with that word, and not with the "
     "next (Pimentel and Meister 2024)."
@@ -36,22 +36,22 @@ def try_a_sentence() -> None:
     if other and other != model:
         with frame.mistakes_shown(key=1, model="against"), frame.working():
             answers += surprisal(sentences, model=other, **options)
-    if len(answers) > 1:
-        charts.show(replace(Surprisal.view_of(answers), notes=()))
+    if several := len(answers) > 1:
+        charts.show(Surprisal.view_of(answers))
     for answer in answers:
-        if len(answers) > 1:
-            st.divider()
+        view = views.grid(answer, in_bits)
+        if several:
+            st.space("xsmall")
             text.aside("{} in {}", answer.sentence, label(answer.model))
-        charts.show(replace(views.grid(answer, in_bits), notes=()))
+        charts.show(replace(view, notes=()) if several else view)
         words.what_it_saw(answer.seen)
-    text.notes(notes(answers))
     models = list(dict.fromkeys(answer.model for answer in answers))
     text.commands(command("surprisal", *sentences, model=models, **options))
 
 
 def one_or_two(language: Language) -> list[str]:
     """Listed forms, as on the other pages, give a sentence each."""
-    first = pickers.sentence(language, "surprisal", "Type any sentence and press Enter.")
+    first = pickers.sentence(language, "surprisal", HINT)
     if has_slot(first) and (slot := parse_slot(first)).forms:
         return [slot.filled(form)[0] for form in slot.forms]
     second = address.get("second", language.contrast_for(first) or "")

@@ -176,7 +176,7 @@ def test_own_data_is_compared_with_a_masked_model_and_swept(tiny, corpora):
     runs = [lw.run("agreement", data=pairs, model=tiny(x)) for x in ("bert", "gpt2")]
     assert lw.paired_difference(*runs)["n"].tolist() == [len(set(pairs))] * (LAYERS + 1)
     swept = lw.sweep(["agreement"], models=[tiny("llama")], limit=5)
-    assert set(swept["model"]) == {tiny("llama")}
+    assert [one.result.request.model for one in swept] == [tiny("llama")]
 
 
 def test_fine_tuning_is_refused_in_a_line(tiny):

@@ -8,6 +8,7 @@ from known_answers.cases import cases
 
 from layerwise.core import languages
 from layerwise.core.base.paths import ROOT
+from layerwise.core.engine import checkpoints, setup
 from layerwise.core.experiments.shared.listed_genders import takes_a_blank
 
 # By their heading in the docs: the file, what judges it, and the most that may be wrong in all.
@@ -22,17 +23,29 @@ SUITES = {
 }
 
 
-def documented():
-    """By suite and language: the counts of right, wrong and no verdict."""
+BY_MODEL = {
+    "Least expected": other_instruments.least_expected_verdicts,
+    "Largest difference": other_instruments.difference_verdicts,
+    **{suite: judge for suite, (_, judge, _) in SUITES.items()},
+}
+
+
+def cells(number):
+    """Of one of the page's tables, by column and row: the counts of right, wrong and no verdict."""
     page = (ROOT / "docs/known-answers.md").read_text(encoding="utf-8")
-    header, _, *rows = (line.strip("| ").split(" | ") for line in re.findall(r"(?m)^\|.*", page))
-    codes = {language.name: code for code, language in languages.every().items()}
+    table = re.findall(r"(?m)(?:^\|.*\n)+", page)[number]
+    header, _, *rows = (line.strip("| ").split(" | ") for line in table.splitlines())
     return {
-        (suite, codes[name]): tuple(map(int, cell.split(" / ")))
-        for name, *cells in rows
-        for suite, cell in zip(header[1:], cells, strict=True)
+        (suite, name): tuple(map(int, cell.split(" / ")))
+        for name, *row in rows
+        for suite, cell in zip(header[1:], row, strict=True)
         if cell != "–"
     }
+
+
+def documented():
+    codes = {language.name: code for code, language in languages.every().items()}
+    return {(suite, codes[name]): counts for (suite, name), counts in cells(0).items()}
 
 
 def covered(suite):
@@ -45,6 +58,14 @@ def test_the_verdicts_are_as_documented(real, corpora, suite, lang):
     verdicts = SUITES[suite][1](lang)
     counts = tuple(map(verdicts.count, ("right", "wrong", "none")))
     assert counts == documented()[suite, lang]
+
+
+@pytest.mark.parametrize(("suite", "name"), cells(1))
+def test_each_models_english_verdicts_are_as_documented(real, monkeypatch, suite, name):
+    model = real(checkpoints.canonical(name))
+    monkeypatch.setattr(setup, "default_model", lambda _: model)
+    verdicts = BY_MODEL[suite]("en")
+    assert tuple(map(verdicts.count, ("right", "wrong", "none"))) == cells(1)[suite, name]
 
 
 @pytest.mark.parametrize("suite", SUITES)

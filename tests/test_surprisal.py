@@ -60,7 +60,6 @@ def test_the_likeliest_word_is_the_models_first_choice(real, name):
     answer = lw.surprisal("She poured a cup of sand for him.", model=name)
     ours = select(answer.table, word="sand")["likeliest"].str.lstrip("…")
     assert ours.tolist() == [tokenizer.decode(piece).strip().lstrip("#") for piece in best]
-    assert "expects sand least" in answer.finding
 
 
 def test_the_words_add_up_to_minicons_score(real):
@@ -167,7 +166,7 @@ def test_two_sentences_line_up_and_differ_where_the_garden_path_ends(no_model):
     answers = lw.surprisal([HORSE, WAS_RACED], model=GPT2)
     last = select(answers.view().table, layer=12).set_index("word")["difference"]
     assert last[["The", "horse"]].tolist() == pytest.approx([0, 0], abs=1e-3)
-    assert np.isnan(last["– / that was"])
+    assert np.isnan(last["(that was)"])
     first, second = (select(x.table, layer=12, word="fell")["surprisal"].item() for x in answers)
     assert last["fell"] == pytest.approx(first - second)
     assert "differ most at fell" in answers.finding
@@ -175,7 +174,7 @@ def test_two_sentences_line_up_and_differ_where_the_garden_path_ends(no_model):
 
 def test_a_difference_under_a_bit_is_no_finding(real):
     answers = lw.surprisal(["I saw the cat.", "I saw the cat. Yes."], model=real(GPT2))
-    assert "no word" in answers.finding
+    assert "less than a bit" in answers.finding
 
 
 def test_every_view_says_only_what_its_table_has(no_model):

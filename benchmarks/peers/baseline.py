@@ -1,9 +1,10 @@
 """transformers, used with care: sorted by length, in batches of 32, hidden states from one pass,
-and the head on masked rows only. Each distinct masked input runs once here too.
+and the head only on the rows that are read. Each distinct input runs once here too.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -11,60 +12,75 @@ import torch
 import transformers
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
+from transformers import AutoModelForCausalLM, AutoModelForMaskedLM
 
 from layerwise.core.base.progress import chunks
 from layerwise.core.base.stats import Floats
 from layerwise.core.engine import checkpoints, devices
-from layerwise.core.engine.masking import Cloze, Term
+from layerwise.core.engine.terms import Cloze, Term
 
 BATCH = 32
 Ids = Sequence[int]
 
 
-class AllLayers(nn.Module):
-    """Log-probabilities [layer, input, entry] at one position of each input."""
+class Layers(nn.Module):
+    """Log-probabilities [layer, row, entry] at some of a batch's tokens, from layer `first` on."""
 
-    def __init__(self, model: Any) -> None:
+    def __init__(self, model: Any, first: int = 0) -> None:
         super().__init__()
-        self.body, self.head = model.base_model, getattr(model, "cls", None) or model.lm_head
+        self.body, self.first = model.base_model, first
+        norms = (getattr(self.body, x, None) for x in ("ln_f", "norm", "final_norm"))
+        self.final_norm = next(filter(None, norms), nn.Identity())
+        parts = (getattr(model, x, None) for x in ("cls", "lm_head", "head", "decoder"))
+        self.head = nn.Sequential(*filter(None, parts))
 
-    def forward(self, ids: Tensor, mask: Tensor, positions: Tensor) -> Tensor:
+    def forward(self, ids: Tensor, mask: Tensor, rows: Tensor) -> Tensor:
         layers = self.body(ids, attention_mask=mask, output_hidden_states=True).hidden_states
-        where = positions[:, None, None].expand(-1, 1, layers[0].shape[-1])
-        return self.head(torch.stack([x.gather(1, where)[:, 0] for x in layers])).log_softmax(-1)  # type: ignore[no-any-return]
+        *earlier, last = (x.reshape(-1, x.shape[-1])[rows] for x in layers[self.first :])
+        return self.head(torch.stack([*map(self.final_norm, earlier), last])).log_softmax(-1)  # type: ignore[no-any-return]
 
 
 class Baseline:
     def __init__(self, name: str) -> None:
-        self.folder, self.device = checkpoints.fetch(name).folder, devices.choose()
-        self.model: Any = transformers.AutoModelForMaskedLM.from_pretrained(
-            self.folder, dtype=torch.float32
-        )
+        checkpoint, self.device = checkpoints.fetch(name), devices.choose()
+        self.folder, self.is_causal = checkpoint.folder, checkpoint.is_causal
+        kind: Any = AutoModelForCausalLM if self.is_causal else AutoModelForMaskedLM
+        self.model = kind.from_pretrained(self.folder, dtype=torch.float32).to(self.device)
+        self.model.config.use_cache = False
         self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(self.folder)
-        self.all_layers = AllLayers(self.model.to(self.device).eval())
+        self.every_layer = Layers(self.model).eval()
+        self.log_probabilities: Callable[..., Tensor] = self.every_layer
+
+    def last_layer(self) -> "Baseline":
+        peer = copy(self)
+        peer.log_probabilities = Layers(self.model, first=-1)
+        return peer
 
     def padded(self, inputs: Sequence[Ids]) -> tuple[Tensor, Tensor]:
-        ids = pad_sequence(list(map(torch.tensor, inputs)), True, self.tokenizer.pad_token_id)
-        return ids.to(self.device), (ids != self.tokenizer.pad_token_id).long().to(self.device)
-
-    def log_probabilities(self, ids: Tensor, mask: Tensor, positions: Tensor) -> Tensor:
-        return self.all_layers(ids, mask, positions)  # type: ignore[no-any-return]
+        rows = [torch.tensor(ids, device=self.device) for ids in inputs]
+        mask = pad_sequence(list(map(torch.ones_like, rows)), True)
+        return pad_sequence(rows, True, self.tokenizer.pad_token_id or 0), mask
 
     @torch.inference_mode()
     def margins(self, pairs: Sequence[Sequence[Sequence[Term]]]) -> Floats:
-        """[pair, layer]."""
-        uses: dict[Cloze, list[tuple[int, int, int]]] = defaultdict(list)
+        """[pair, layer]. A causal model reads all of a sentence's terms from its longest input."""
+        uses: dict[Ids, list[tuple[int, int, int, int]]] = defaultdict(list)
         for index, pair in enumerate(pairs):
             for sign, terms in zip((1, -1), pair, strict=True):
                 for cloze, piece in terms:
-                    uses[cloze].append((index, sign, piece))
-        margins = np.zeros((len(pairs), self.model.config.num_hidden_layers + 1))
-        for batch in chunks(sorted(uses, key=lambda cloze: len(cloze.ids)), BATCH):
-            positions = torch.tensor([cloze.position for cloze in batch], device=self.device)
-            found = self.log_probabilities(*self.padded([c.ids for c in batch]), positions)
-            wanted = [(row, *use) for row, cloze in enumerate(batch) for use in uses[cloze]]
-            rows, indices, signs, pieces = map(list, zip(*wanted, strict=True))
-            np.add.at(margins, indices, (found[:, rows, pieces].cpu().numpy() * signs).T)
+                    ids = (terms[-1].cloze if self.is_causal else cloze).ids
+                    uses[ids].append((cloze.position, index, sign, piece))
+        parts = []
+        for batch in chunks(sorted(uses, key=len), BATCH):
+            width = len(batch[-1])
+            wanted = [(n * width + at, *use) for n, x in enumerate(batch) for at, *use in uses[x]]
+            tokens, indices, signs, pieces = map(list, zip(*wanted, strict=True))
+            rows, among = torch.tensor(tokens, device=self.device).unique(return_inverse=True)
+            found = self.log_probabilities(*self.padded(batch), rows)
+            parts.append((indices, (found[:, among.cpu(), pieces].cpu().numpy() * signs).T))
+        margins = np.zeros((len(pairs), parts[0][1].shape[1]))
+        for indices, values in parts:
+            np.add.at(margins, indices, values)
         return margins
 
     @torch.no_grad()
@@ -115,7 +131,7 @@ class Baseline:
 
                 with module.register_forward_hook(patch):
                     last = body(self.padded([target.ids] * len(words))[0]).last_hidden_state
-                logits = self.all_layers.head(last[:, target.position])
+                logits = self.every_layer.head(last[:, target.position])
                 yield logits[:, pieces[0]] - logits[:, pieces[1]]
 
         return torch.stack(list(layers())).double().cpu().numpy()

@@ -16,25 +16,31 @@ import transformers
 from layerwise.core.base.stats import Floats
 from layerwise.core.text.slots import Slot
 
+from ..measuring import REPEATS
 from .baseline import BATCH, Baseline
 
 _MINICONS = """
-import json, sys, time
-from minicons.scorer import MaskedLMScorer
+import json, statistics, sys, time, torch
+from minicons.scorer import IncrementalLMScorer, MaskedLMScorer
 
-folder, device, texts = json.load(sys.stdin)
-scorer = MaskedLMScorer(folder, device)
+folder, device, is_causal, repeats, texts = json.load(sys.stdin)
+scorer = (IncrementalLMScorer if is_causal else MaskedLMScorer)(folder, device)
+scorer.model.float()
+options = {"bos_token": True} if is_causal else {"PLL_metric": "within_word_l2r"}
+# Four sentences make about as many masked inputs as a batch of the baseline's.
+size = 32 if is_causal else 4
 
 def score(batch):
-    return scorer.sequence_score(batch, lambda x: x.sum(0).item(), PLL_metric="within_word_l2r")
+    return scorer.sequence_score(batch, lambda x: x.sum(0).item(), **options)
 
 score(texts[:1])
-start = time.perf_counter()
-ordered = sorted(texts, key=len)
-# Four sentences make about as many masked inputs as a batch of the baseline's.
-found = [value for at in range(0, len(ordered), 4) for value in score(ordered[at : at + 4])]
+ordered, times = sorted(texts, key=len), []
+for _ in range(repeats):
+    start = time.perf_counter()
+    found = [x for at in range(0, len(ordered), size) for x in score(ordered[at : at + size])]
+    times.append(time.perf_counter() - start)
 by_text = dict(zip(ordered, found))
-print(json.dumps([time.perf_counter() - start, [by_text[text] for text in texts]]))
+print(json.dumps([statistics.median(times), [by_text[text] for text in texts]]))
 """
 
 
@@ -66,7 +72,8 @@ class FillMask:
 
 def minicons(baseline: Baseline, texts: Sequence[str]) -> tuple[float, Floats]:
     """Its seconds and its scores. It needs transformers 4, so it has an environment of its own."""
-    asked = json.dumps([str(baseline.folder), str(baseline.device), list(texts)])
+    model = str(baseline.folder), str(baseline.device), baseline.is_causal
+    asked = json.dumps([*model, REPEATS, list(texts)])
     command = [_environment(), "-c", _MINICONS]
     done = subprocess.run(command, input=asked, stdout=subprocess.PIPE, text=True, check=True)
     seconds, scores = json.loads(done.stdout.splitlines()[-1])

@@ -10,14 +10,15 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _SHARED = {
     "sentence": "one sentence, or many: a list, a Series, or a DataFrame with a column `sentence`, "
     "whose other columns are kept in the table.",
-    "model": 'a hub id with any "@revision", a folder, a short name such as "mbert", or (model, '
-    "tokenizer) from transformers. The default is cased BERT for English, and otherwise XLM-R.",
+    "model": 'a masked or causal model: a hub id with any "@revision", a folder, a short name such '
+    'as "gpt2", or (model, tokenizer) from transformers. '
+    "The default is cased BERT for English, and otherwise XLM-R.",
     "lang": 'an ISO 639-1 code, such as "en", "ru" or "he".',
     "protocol": '"default", or "paper" to repeat what the paper did, quirks included.',
     "lens": '"raw" for the model\'s own head, or "fitted" to map each layer into the last one\'s '
     "space first.",
-    "scoring": '"auto" compares forms that have equally many pieces, and otherwise whole '
-    'sentences. "form" and "sentence" force one way.',
+    "scoring": '"auto" compares forms that have equally many pieces in a masked model, and '
+    'otherwise whole sentences. "form" and "sentence" force one way.',
     "data": "your own: a file's path, a DataFrame, or a list of sentences, of (good, bad) pairs or "
     "of dicts. Other columns become groups.",
     "sheet": "the sheet of a workbook. The default is the first with a header.",
@@ -25,7 +26,7 @@ _SHARED = {
     "limit": "use a fixed sample of this many items.",
     "fresh": "True reads no cache and no checkpoint.",
     "device": '"cuda", "mps" or "cpu". The default is the first of those that works.',
-    "precision": '"exact" (float32), or "fast" (bfloat16 where the hardware has it).',
+    "precision": '"exact" (float32), or "fast", which rounds more where the hardware gains by it.',
 }
 
 

@@ -69,7 +69,9 @@ def word_heatmap(
     least_column: int = _LEAST_COLUMN,
 ) -> Figure:
     """A sentence's words across and its layers up: layer, position, word. A full shade is 1."""
-    columns = _columns(cells["position"], cells["word"], on_top=True)  # for a projector
+    columns = _columns(
+        cells["position"], _on_one_line(cells["word"]), on_top=True
+    )  # for a projector
     looks = {
         "label": columns.labels,
         "word": cells["word"].map(isolated),
@@ -92,7 +94,7 @@ def word_heatmap(
 
 def word_curves(cells: pd.DataFrame, value: str, axis: str, keys: Sequence[Key]) -> Figure:
     """Along a sentence, a line for each `series`, with its key: position, word, series."""
-    columns = _columns(cells["position"], cells["word"])
+    columns = _columns(cells["position"], _on_one_line(cells["word"]))
     named = {key.label: key for key in keys}
     looks = {
         "label": columns.labels,
@@ -190,6 +192,10 @@ def text_grid(
     return Figure(cells, [], looks, layers, 34 * len(set(rows)), sorted(set(keys)), width)
 
 
+def _on_one_line(words: "pd.Series[str]") -> "pd.Series[str]":
+    return words.str.replace(" ", "\N{NO-BREAK SPACE}")
+
+
 def _shade(field: str, lightest: float, darkest: float) -> Spec:
     return number(field, scale={"domain": [0, 1], "range": [lightest, darkest]}, legend=None)
 
@@ -217,6 +223,7 @@ def _columns(numbers: "pd.Series[int]", texts: "pd.Series[str]", on_top: bool = 
         "labelBaseline": {"expr": f"{narrow} ? 'middle' : '{'bottom' if on_top else 'top'}'"},
         "orient": "top" if on_top else "bottom",
         "labelFontSize": {"expr": f"clamp({_ROOM} / {len(named)}, {_LEAST_COLUMN}, 13)"},
+        "minExtent": 22,
         **EVERY_LABEL,
     }
     x = name("label", title=None, sort=order, axis=axis)

@@ -118,7 +118,7 @@ LANGUAGE = Language(
             Example(
                 "A garden path",
                 "The horse raced past the barn fell.",
-                "From Bever (1970). It is good English: the horse that was raced fell.",
+                "Good English (Bever 1970): the horse that was raced fell.",
                 cue=("raced", "that was raced"),
             ),
             Example(

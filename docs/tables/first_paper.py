@@ -181,7 +181,7 @@ def table_6() -> Iterator[Row]:
             "Feminine wins, if a woman": "",
         }
         for protocol, how in (("paper", "its method"), ("default", "whole words")):
-            (run,) = runs("gender", lang=lang, protocol=protocol)
+            (run,) = runs("gender", lang=lang, protocol=protocol, model=languages.get(lang).model)
             ours = {
                 t: curve(run, dataset=NEUTRAL, condition=condition, metric=m)[12]
                 for t, m in titles.items()
@@ -191,11 +191,12 @@ def table_6() -> Iterator[Row]:
 
 
 def occupations() -> Iterator[Row]:
-    (run,) = runs("gender", lang="en", protocol="default")
-    known = by_profession(run, "pronoun", 12).dropna()
-    r = stats.correlation(known["women"].to_numpy(), known["value"].to_numpy())
-    yield {
-        "Run": name(run),
-        "Professions": len(known),
-        "Pearson's r": "{:.2f} ({:.2f}–{:.2f})".format(*r),
-    }
+    for run in runs("gender", lang="en", protocol="default"):
+        known = by_profession(run, "pronoun", 12).dropna()
+        r = stats.correlation(known["women"].to_numpy(), known["value"].to_numpy())
+        yield {
+            "Run": name(run),
+            "Feminine wins": curve(run, dataset=NEUTRAL, metric="feminine_wins")[12],
+            "Professions": len(known),
+            "Pearson's r": "{:.2f} ({:.2f}–{:.2f})".format(*r),
+        }

@@ -4,6 +4,7 @@ Each function gives "right", "wrong" or "none" (no verdict) for each case, with 
 """
 
 import layerwise as lw
+from layerwise.core import surprisal
 from layerwise.core.base.errors import SentenceError
 
 from .cases import cases
@@ -54,3 +55,20 @@ def analyse_verdicts(lang):
         return found == row["answer"].split()
 
     return [verdict(is_right, row) for row in cases("analyse.tsv", lang)]
+
+
+def least_expected_verdicts(_lang):
+    rows = cases("surprisal.tsv")
+    answers = surprisal([row["odd"] for row in rows])
+    return [_named(answer.finding, row) for answer, row in zip(answers, rows, strict=True)]
+
+
+def difference_verdicts(_lang):
+    rows = cases("surprisal.tsv")
+    return [_named(surprisal([row["odd"], row["usual"]]).finding, row) for row in rows]
+
+
+def _named(finding, row):
+    if len(finding.values) == 1:
+        return "none"
+    return "right" if finding.values[1].split(" / ")[0] == row["word"] else "wrong"

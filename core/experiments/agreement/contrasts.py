@@ -38,6 +38,8 @@ def propose(scorer: Scorer, slot: Slot, words: Morphology) -> Slot | None:
     changed = _margins(scorer, [ordered.replaced(cue) for cue in cues], "form")
     likely = [cues[index] for index in np.argsort(changed)[:_CANDIDATES]]
     changes = [_with_agreeing_words(scorer, ordered, cue, words) for cue in likely]
+    # A bystander's change can give a good sentence too, by taking the true cue along.
+    changes = [x for x in changes if not any(other.items() < x.items() for other in changes)]
     # The cue is the noun whose change gives the best sentence, with the other form in it.
     sentences = [ordered.replaced(change).filled(ordered.forms[1])[0] for change in changes]
     scores = scorer.sentences(sentences)

@@ -21,7 +21,7 @@ LENS = Option(
 SCORING = Option(
     "scoring",
     "Scoring",
-    "auto compares forms of equally many pieces, and otherwise whole sentences.",
+    "auto compares a masked model's forms of equally many pieces, and otherwise whole sentences.",
     SCORINGS,
     "auto",
 )

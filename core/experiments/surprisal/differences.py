@@ -6,8 +6,6 @@ from difflib import SequenceMatcher
 import numpy as np
 import pandas as pd
 
-_NOTHING = "–"
-
 
 def lined_up(first: Sequence[str], second: Sequence[str]) -> Iterator[tuple[slice, slice]]:
     """Each column's words in both. A stretch that cannot be paired off is one column."""
@@ -24,7 +22,7 @@ def lined_up(first: Sequence[str], second: Sequence[str]) -> Iterator[tuple[slic
 def difference(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
     """From one model's tables: the first sentence's surprisal minus the second's.
 
-    Words that only one of them has are shown, and have no difference.
+    Words that only one of them has are shown in brackets, and have no difference.
     """
     words = [list(table.loc[table["layer"] == 0, "word"]) for table in (first, second)]
     bits = [
@@ -33,7 +31,7 @@ def difference(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
     ]
     columns = []
     for position, parts in enumerate(lined_up(*words)):
-        texts = [" ".join(own[part]) or _NOTHING for own, part in zip(words, parts, strict=True)]
+        texts = [" ".join(own[part]) for own, part in zip(words, parts, strict=True)]
         ours, theirs = (
             own[:, part].sum(1) if part.stop > part.start else np.nan
             for own, part in zip(bits, parts, strict=True)
@@ -43,7 +41,7 @@ def difference(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
             "other_sentence": second["sentence"].iloc[0],
             "layer": range(len(bits[0])),
             "position": position,
-            "word": texts[0] if texts[0].casefold() == texts[1].casefold() else " / ".join(texts),
+            "word": _name(*texts),
             "surprisal": ours,
             "other_surprisal": theirs,
             "difference": ours - theirs,
@@ -51,3 +49,9 @@ def difference(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
         columns.append(pd.DataFrame(column))
     table = pd.concat(columns).sort_values(["layer", "position"], ignore_index=True)
     return table.assign(model=first["model"].iloc[0], readout=first["readout"].iloc[0])
+
+
+def _name(ours: str, theirs: str) -> str:
+    if not (ours and theirs):
+        return f"({ours or theirs})"
+    return ours if ours.casefold() == theirs.casefold() else f"{ours} / {theirs}"

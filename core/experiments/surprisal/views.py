@@ -86,10 +86,12 @@ def largest_differences(answers: Sequence[Answer]) -> list[Finding]:
 
 def _largest_difference(table: pd.DataFrame) -> Finding:
     name, last = label(table["model"].iloc[0]), _last(table)["difference"]
-    if not last.abs().max() >= LEAST_DIFFERENCE:
-        return Finding("In {}, no word that the two share a place for differs by a bit.", name)
+    if last.isna().all():
+        return Finding("In {}, the two have no words that can be set against each other.", name)
+    if last.abs().max() < LEAST_DIFFERENCE:
+        return Finding("In {}, the two differ by less than a bit at every word.", name)
     sign = 1 if last.max() >= -last.min() else -1
-    row, layer = _top(table, sign * table["difference"])  # type: ignore[misc]
+    row, layer = _top(table, sign * table["difference"], LEAST_DIFFERENCE)  # type: ignore[misc]
     said = Finding(
         "In {}, the two differ most at {}: {} bits more surprising in the {} sentence",
         name, row["word"], f"{abs(row['difference']):.1f}", "first" if sign > 0 else "second",
@@ -107,13 +109,15 @@ def _with_layer(said: Finding, layer: int, last: int) -> Finding:
     return said.then(". It stands out from {} on.", f"layer {layer}")
 
 
-def _top(table: pd.DataFrame, values: "pd.Series[float]") -> "tuple[pd.Series, int] | None":
-    """The last layer's row with the highest value, and the layer from which its word is highest."""
+def _top(
+    table: pd.DataFrame, values: "pd.Series[float]", least: float = 0
+) -> "tuple[pd.Series, int] | None":
+    """The last layer's row with the highest value, and the layer from which its word stands out."""
     if values.isna().all():
         return None
     tops = table.loc[values.groupby(table["layer"]).idxmax()]
-    others = tops["layer"][tops["position"] != tops["position"].iloc[-1]]
-    return tops.iloc[-1], int(max(others, default=-1)) + 1
+    stands_out = (tops["position"] == tops["position"].iloc[-1]) & (values[tops.index] >= least)
+    return tops.iloc[-1], int(max(tops["layer"][~stands_out], default=-1)) + 1
 
 
 def _differences(answers: Sequence[Answer]) -> list[pd.DataFrame]:

@@ -15,6 +15,7 @@ from ...figures.points import intervals
 from ...figures.view import View
 from ...results import choosing, comparison
 from ...results.published import paper_lines
+from ...results.record import READS
 from ...results.result import Result
 from ...results.table import select
 from ...results.views import LEAST_ITEMS, about, as_series, counts, of_lines
@@ -47,14 +48,21 @@ def of_run(run: Result) -> Iterator[View]:
         yield from (localisation([run], dataset), controls([run], "pair", dataset), genres([run]))
 
 
-def remarks(run: Result, _rows: pd.DataFrame) -> list[str]:
-    return [f"The probe is {how}."] if (how := run.record.settings.get("probe")) else []
+def remarks(run: Result, rows: pd.DataFrame) -> list[str]:
+    said = [f"The probe is {how}."] if (how := run.record.settings.get("probe")) else []
+    return said + _last_token([run], rows["readout"].iloc[0])
+
+
+def _last_token(runs: Sequence[Result], readout: str) -> list[str]:
+    if readout != "cls" or not any(READS in run.record.settings for run in runs):
+        return []
+    return ["A causal model's first token sees no other, so its last token is read instead."]
 
 
 def accuracy(runs: Sequence[Result], readout: str, dataset: str, overlay: bool = False) -> View:
     lines = _lines(runs, readout, dataset, "accuracy")
     findings = at_best_layers(runs, lines, f"task/{readout}", "{}: {} right at its best layer")
-    notes = _trained_on(runs, dataset)
+    notes = _trained_on(runs, dataset) + _last_token(runs, readout)
     if overlay:
         lines += _papers_lines(("en", "ru"))
         notes.append(
