@@ -4,12 +4,12 @@ import treebank
 from layerwise.core import languages
 from layerwise.core.data.corpora import minimal_pairs
 from layerwise.core.data.corpora.sentences import pud_pattern
-from layerwise.core.data.treebanks import lexicon, trees
-from layerwise.core.data.treebanks.agreement import number_items
+from layerwise.core.data.treebanks import items, lexicon, trees
 from layerwise.core.experiments.shared import lexicons
 from layerwise.core.languages import Morphology
 
 TREES = list(trees.parse(treebank.conllu().split("\n"), "made-up"))
+MADE_UP = languages.get("eo")
 
 
 def test_a_token_of_several_words_is_one_word_of_the_text():
@@ -27,9 +27,11 @@ def test_a_token_of_several_words_is_one_word_of_the_text():
 
 
 def test_the_agreement_test_has_each_verb_against_its_opposite():
-    pairs = {str(pair.slot): pair.groups for pair in minimal_pairs.from_trees(TREES, "")}
+    built = minimal_pairs.from_trees(TREES, MADE_UP, "", "number")
+    pairs = {str(pair.slot): pair.groups for pair in built}
     assert len(pairs) == len(TREES)
     assert pairs["Miras to kat [rune|runa] table"] == {
+        "feature": "number",
         "distance": "3",
         "target": "verb",
         "construction": "subject and verb",
@@ -41,8 +43,8 @@ def test_the_agreement_test_has_each_verb_against_its_opposite():
 
 def test_a_construction_that_does_not_agree_gives_no_item():
     lines = treebank.conllu().replace("Plur\t0", "Sing\t0").split("\n")
-    with pytest.raises(Exception, match="no verb or adjective that agrees"):
-        minimal_pairs.from_trees(list(trees.parse(lines, "")), "It")
+    with pytest.raises(Exception, match=r"no item for the feature .number"):
+        minimal_pairs.from_trees(list(trees.parse(lines, "")), MADE_UP, "It", "number")
 
 
 def test_the_lexicon_pairs_genders_and_leaves_out_what_is_both():
@@ -81,7 +83,8 @@ def test_a_counterpart_keeps_its_number(corpora):
 
 
 def test_a_wrong_form_is_wrong_in_number_alone(corpora):
-    hindi = {pair.slot.forms for pair in minimal_pairs.read("ud", languages.get("hi"))}
+    pairs = minimal_pairs.read("ud", languages.get("hi"), feature="number")
+    hindi = {pair.slot.forms for pair in pairs}
     assert {wrong for right, wrong in hindi if right == "थी"} == {"थीं"}
     french = " ".join(pair.bad for pair in minimal_pairs.read("ud", languages.get("fr")))
     assert " sont " in french
@@ -91,7 +94,7 @@ def test_a_wrong_form_is_wrong_in_number_alone(corpora):
 def test_the_built_in_test_is_offered_just_where_it_has_items(corpora):
     for language in languages.known().values():
         if parsed := trees.read(pud_pattern(language)):
-            count = len(list(number_items(parsed)))
+            count = len(items.build(parsed, language.agreement))
             assert (count >= 30) == ("ud" in minimal_pairs.available(language)), language.name
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..base.model_names import MBERT, XLM_R
+from .agreement import AgreementFacts
 from .morphology import Morphology
 
 NOTHING_WRONG = "Nothing wrong"
@@ -39,6 +40,7 @@ class Language:
     morphology: Morphology = field(default_factory=Morphology)
     has_gender: bool = True  # in its agreement or its pronouns
     treebank_agrees: bool = True  # false where its pinned treebank gives no agreement item
+    agreement: AgreementFacts = field(default_factory=AgreementFacts)
     dotless_i: bool = False  # whether I and İ are the capitals of ı and i
     probe_text: tuple[str, ...] = ()  # what its word-order probes train on, if not the atlas's text
     verb_phrase: tuple[str, str] | None = None  # the usual order of "verb" and "noun"

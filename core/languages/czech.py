@@ -1,5 +1,6 @@
 """Czech."""
 
+from .agreement import AgreementFacts
 from .base import Language, in_and_out_of_order
 from .genders import GenderPairs
 from .morphology import Morphology
@@ -25,6 +26,7 @@ LANGUAGE = Language(
     "Czech",
     script="Latin",
     morphology=Morphology(_PAIRS, dictionary="cs"),
+    agreement=AgreementFacts(free_adpositions="v ve na o po za nad pod před mezi s se jako než"),
     examples={
         "order": in_and_out_of_order(
             "Děti si po obědě hrají na zahradě.", "Děti si obědě po hrají na zahradě."

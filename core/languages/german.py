@@ -2,6 +2,7 @@
 
 from ..text.slots import Slot
 from ..text.words import cased_like, lexical_words
+from .agreement import AgreementFacts
 from .base import Example, Language, in_and_out_of_order
 from .genders import GenderPairs
 from .morphology import Expected, Gender, Gendered, Morphology
@@ -76,6 +77,12 @@ LANGUAGE = Language(
     "German",
     script="Latin",
     morphology=German(_PAIRS, dictionary="de"),
+    agreement=AgreementFacts(
+        either_number="anzahl drittel dutzend großteil hälfte mehr mehrheit menge prozent reihe "
+        "teil vielzahl viertel was wer",
+        free_adpositions="an auf hinter in neben über unter vor zwischen ab als bis dank entlang "
+        "gemäß laut plus pro statt trotz während wegen wie",
+    ),
     examples={
         "order": in_and_out_of_order(
             "Die Kinder spielen nach dem Mittagessen im Garten.",

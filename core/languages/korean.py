@@ -10,6 +10,7 @@ import regex
 from ..base import extras
 from ..base.errors import LayerwiseError, SentenceError, first_line, quoted
 from ..text.words import lexical_words, split_words
+from .agreement import AgreementFacts, Word
 from .base import Example, Language, Morpheme
 from .genders import GenderPairs
 from .morphology import Morphology
@@ -95,6 +96,36 @@ def analyse_with_kkma(text: str) -> list[Morpheme]:
     return morphemes
 
 
+# A particle has one form after a consonant, and one after a vowel.
+_NOMINATIVE, _ACCUSATIVE, _DATIVE = "이가", "을를", "에에"
+# These take no object. Only endings that close a clause count: before "있는" or "있다고", an
+# accusative could belong to a later verb.
+_INTRANSITIVE = (
+    "(있|없|많|아니|필요[하했]|가능[하했]|.*[되된됐됩])[었았]?(다|습?니다|지만|으?며|으나)"
+)
+# The word that follows, the particle that it needs, and one that it cannot have.
+_GOVERNORS = (
+    (_INTRANSITIVE, _NOMINATIVE, _ACCUSATIVE),
+    ("[위통](해|해서|해서는|하여|한)", _ACCUSATIVE, _DATIVE),
+    ("[의관](해|해서|하여|한|하면)", _DATIVE, _ACCUSATIVE),
+)
+
+
+def wrong_particle(noun: Word, following: str) -> str | None:
+    """Most verbs allow two nominatives, or a dropped subject, so few words rule a particle out."""
+    stem, particle = noun.form[:-1], noun.form[-1:]
+    # Or the last syllable is the noun's own, as in 전문가. PUD's lemma is the stem, and others'
+    # lists the morphemes.
+    is_particle = noun.lemma == stem or noun.lemma.endswith(f"+{particle}")
+    if noun.pos == "PRON" or not is_particle or not regex.search("[가-힣]$", stem):
+        return None
+    after_vowel = (ord(stem[-1]) - ord("가")) % 28 == 0  # Unicode has 28 endings to a syllable
+    for pattern, right, wrong in _GOVERNORS:
+        if particle == right[after_vowel] and regex.fullmatch(pattern, following):
+            return stem + wrong[after_vowel]
+    return None
+
+
 _PAIRS = GenderPairs(
     words={
         "pronoun": "그/그녀",
@@ -106,7 +137,6 @@ LANGUAGE = Language(
     "ko",
     "kor",
     "Korean",
-    treebank_agrees=False,
     script="Hangul",
     has_gender=False,
     probe_text=("flores", "tatoeba"),
@@ -114,6 +144,7 @@ LANGUAGE = Language(
     agglutinative=True,
     analysers={"default": analyse, "paper": analyse_with_kkma},
     morphology=Morphology(_PAIRS),
+    agreement=AgreementFacts(wrong_case=wrong_particle),
     examples={
         "pieces": (
             Example(

@@ -4,6 +4,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from ..text.words import cased_like, lexical_words, without_marks
+from .agreement import AgreementFacts
 from .base import Example, Language, Morpheme
 from .genders import GenderPairs
 from .morphology import Gender, Gendered, Morphology
@@ -158,6 +159,11 @@ LANGUAGE = Language(
     "Russian",
     script="Cyrillic",
     morphology=Russian(_PAIRS),
+    agreement=AgreementFacts(
+        either_number="большинство кто меньшинство множество несколько половина ряд "
+        "треть часть это",
+        free_adpositions="в во на за под о об по с со между как чем",
+    ),
     probe_text=("wmt", "tatoeba"),
     verb_phrase=("verb", "noun"),
     analysers={"default": analyse, "paper": first_parses},

@@ -11,13 +11,14 @@ from typing import Any
 from ...base.errors import NoDataError, quoted
 from ...base.sampling import item_ids
 from ...languages import Language
+from ...text.findings import listed
 from ...text.slots import Slot, slot_between
 from ...text.words import normalise
-from ..treebanks import trees
-from ..treebanks.agreement import LEAST_DISTANCE, TARGETS, number_items
+from ..treebanks import items, trees
 from . import files
 from .sentences import treebank_pattern
 
+ALL = "all"  # as a choice of feature
 _GULORDAVA = "facebookresearch/colorlessgreenRNNs/data/agreement"
 _PARTS_OF_SPEECH = {"VERB": "verb", "NOUN": "noun", "ADJ": "adjective"}
 _HEBREW_PREFIXES = {"ה", "ו", "ב", "ל", "כ", "מ", "ש", "כש", "מש", "לכש"}
@@ -48,7 +49,9 @@ def available(language: Language) -> list[str]:
     return [*names, "ud"] if has_treebank else names
 
 
-def read(dataset: str | None, language: Language, protocol: str = "default") -> list[Pair]:
+def read(
+    dataset: str | None, language: Language, protocol: str = "default", feature: str = ALL
+) -> list[Pair]:
     if dataset not in (names := available(language)):
         remedy = f"Use {' or '.join(names)}, or give" if names else "Give"
         raise NoDataError(
@@ -56,35 +59,55 @@ def read(dataset: str | None, language: Language, protocol: str = "default") -> 
             f"{language.name}. {remedy} it your own pairs or a treebank with --data."
         )
     if dataset == "ud":
-        return from_trees(trees.read(treebank_pattern(language)), f"The {language.name} treebank")
+        parsed = trees.read(treebank_pattern(language))
+        return from_trees(parsed, language, f"The {language.name} treebank", feature)
     if dataset == "gulordava":
         return _gulordava(language, as_published=protocol == "paper")
     return _blimp() if dataset == "blimp" else _rublimp()
 
 
-def from_trees(parsed: Sequence[trees.Tree], called: str) -> list[Pair]:
-    found = list(number_items(parsed))
+def from_trees(
+    parsed: Sequence[trees.Tree], language: Language, called: str, feature: str = ALL
+) -> list[Pair]:
+    found = items.build(parsed, language.agreement)
     if not found:
         raise NoDataError(
-            f"{called} has no verb or adjective that agrees in number with a word "
-            f"{LEAST_DISTANCE} or more tokens away, and that occurs in the other number too. "
-            "Use a larger treebank with lemmas and Number features, or your own pairs."
+            f"{called} has no word whose number, gender, person or case is decided by another "
+            "word, and that occurs in another form too. Use a larger treebank with lemmas and "
+            "features, or your own pairs."
         )
-    ids = item_ids(str(slot) for _, slot in found)
+    ids = item_ids(str(item.slot) for item in found)
     units: dict[str, str] = {}
     pairs = []
-    for id_, (link, slot) in zip(ids, found, strict=True):
-        groups = {
-            "distance": _distance(link.distance),
-            "target": TARGETS[link.target.pos],
-            "construction": link.construction,
-            "attractor": "yes" if link.has_attractor else "no",
-            "number": "singular" if link.cue.features["Number"] == "Sing" else "plural",
-        }
-        unit = units.setdefault(link.tree.text, id_)
-        notes = {"line": link.tree.line, "cue": link.tree.surface(link.cue)}
-        pairs.append(Pair.of_forms(id_, unit, "all", slot, groups, notes))
-    return pairs
+    for id_, item in zip(ids, found, strict=True):
+        tree = item.link.tree
+        unit = units.setdefault(tree.text, id_)
+        notes = {"line": tree.line, "cue": tree.surface(item.link.cue)}
+        pairs.append(Pair.of_forms(id_, unit, "all", item.slot, _groups(item), notes))
+    if not (kept := [pair for pair in pairs if feature in (ALL, pair.groups["feature"])]):
+        others = dict.fromkeys(pair.groups["feature"] for pair in pairs)
+        raise NoDataError(
+            f"{called} gives no item for the feature {quoted(feature)}. "
+            f"Use {listed([*others, ALL], 'or')}."
+        )
+    return kept
+
+
+def _groups(item: items.Item) -> dict[str, str]:
+    link = item.link
+    groups = {
+        "feature": item.feature.lower(),
+        "distance": _distance(link.distance),
+        "target": item.target,
+        "construction": link.construction,
+        "attractor": "",
+        "number": "",
+    }
+    if item.feature == "Number":
+        groups["number"] = "singular" if link.target.features["Number"] == "Sing" else "plural"
+        if item.target in ("verb", "adjective"):
+            groups["attractor"] = "yes" if link.has_attractor else "no"
+    return groups
 
 
 def _distance(tokens: int) -> str:

@@ -1,5 +1,6 @@
 """CoNLL-U, read into sentences whose tokens know where they stand in the text."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -35,6 +36,16 @@ class Tree(NamedTuple):
 
     def surface(self, node: Node) -> str:
         return self.text[slice(*self.tokens[node.token])]
+
+    def head_of(self, node: Node) -> Node | None:
+        return None if node.head is None else self.nodes[node.head]
+
+    def dependents(self) -> Mapping[int | None, list[Node]]:
+        """By the index of their head. The list is empty for a word that has none."""
+        found = defaultdict(list)
+        for node in self.nodes:
+            found[node.head].append(node)
+        return found
 
 
 def read(pattern: str) -> list[Tree]:

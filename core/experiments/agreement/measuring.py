@@ -39,7 +39,11 @@ class _Outcome:
 def measure(request: Request, setup: Setup, data: Data | None) -> Measurement:
     result = Measurement()
     dataset = data.dataset if data else request.dataset or ""
-    pairs = stimuli.of_file(data, result.left_out) if data else stimuli.built_in(request)
+    if data:
+        feature = str(stimuli.FEATURE.of(request))
+        pairs = stimuli.of_file(data, setup.language, result.left_out, feature)
+    else:
+        pairs = stimuli.built_in(request)
     if pairs and pairs[0].notes:  # built from a treebank, so nobody has seen these items yet
         result.rows = pd.DataFrame(
             {"item": p.id, **p.notes, "sentence": str(p.slot)} for p in pairs
