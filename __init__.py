@@ -7,7 +7,7 @@
 
 `surprisal`, `order`, `head_direction`, `agreement`, `trace`, `gender`, `pieces`, `analyse` and
 `states` take one sentence or many. `run` takes a corpus or your own data, and keeps the
-result.
+result. `study` takes runs to their effects, and to figures for a paper.
 """
 
 from .core import *  # noqa: F403

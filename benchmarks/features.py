@@ -70,6 +70,7 @@ def measure(scale: float) -> Iterator[Row]:
         runs: dict[Path, Any] = {}
         yield from _runs(scale, runs)
         yield from _reading(browser, list(runs.values()))
+        yield from _study(browser, scale)
         for page in PAGES:
             name, view = Path(page.file).stem, "results" if page.instrument else ""
             if page.title not in ("Surprisal", "Your data", "Compare"):
@@ -188,6 +189,47 @@ def _runs(scale: float, kept: dict[Path, Any]) -> Iterator[Row]:
             API=[partial(lw.sweep, ["splits"], langs=langs) for langs in grids],
             Command=[_command("sweep", "splits", lang=langs) for langs in grids],
         )
+
+
+def _study(browser: Client, scale: float) -> Iterator[Row]:
+    """The manual's sheet, and one with more items, which open with other words."""
+    sheet, home = pd.read_csv(ROOT / "docs/attraction.csv"), Path(os.environ["LAYERWISE_HOME"])
+    more = pd.concat(
+        sheet.assign(item=sheet["item"] + 100 * n, sentence=f"{1990 + n}: " + sheet["sentence"])
+        for n in range(max(round(10 * scale), 1))
+    )
+    files = [home / "study.csv", home / "larger study.csv"]
+    for file, rows in zip(files, (sheet, more), strict=True):
+        rows.to_csv(file, index=False)
+    sizes, options = f"{len(sheet)} / {len(more)} rows", {"model": GPT2, "fresh": True}
+    yield _row(
+        "`run surprisal --data` (GPT-2)",
+        sizes,
+        API=[partial(lw.run, "surprisal", data=file, model=GPT2, fresh=True) for file in files],
+        Command=[_command("run", "surprisal", data=file, **options) for file in files],
+    )
+    names = [run.name for run in sorted(lw.stored_runs("surprisal"), key=lambda x: len(x.rows))]
+    yield _row(
+        "`effects`",
+        sizes,
+        Page=[partial(browser.open, "your_data", view="runs", run=name) for name in names],
+        API=[partial(_effects, name) for name in names],
+        Command=[_command("effects", name) for name in names],
+    )
+    yield _row(
+        "`figure`, as PDF",
+        sizes,
+        API=[partial(_figure, name, home / "a.pdf") for name in names],
+        Command=[_command("figure", name, output=home / "a.pdf") for name in names],
+    )
+
+
+def _effects(name: str) -> None:
+    lw.named_run(name).effects()
+
+
+def _figure(name: str, file: Path) -> None:
+    lw.study(name).effects().save(file)
 
 
 def _reading(browser: Client, runs: list[Any]) -> Iterator[Row]:

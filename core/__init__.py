@@ -19,6 +19,7 @@ from .results.storage import deleted as deleted_runs
 from .results.storage import named as named_run
 from .results.storage import restore as restore_run
 from .results.storage import stored as stored_runs
+from .results.study import study
 from .training.pretraining.launch import pretrain
 from .workflows.fetching import fetch
 from .workflows.running import run
@@ -44,6 +45,7 @@ __all__ = [
     "run",
     "states",
     "stored_runs",
+    "study",
     "surprisal",
     "sweep",
     "to_xlsx",

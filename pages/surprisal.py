@@ -8,7 +8,7 @@ import streamlit as st
 from layerwise.core import surprisal
 from layerwise.core.base.commands import command
 from layerwise.core.base.model_names import label
-from layerwise.core.experiments.surprisal import METHOD, views
+from layerwise.core.experiments.surprisal import EXPERIMENT, WORD_BOUNDARIES, views
 from layerwise.core.experiments.surprisal.sentence import Surprisal
 from layerwise.core.languages import Language
 from layerwise.core.text.slots import has_slot, parse_slot
@@ -16,10 +16,6 @@ from layerwise.core.text.words import normalise
 from layerwise.pages.ui import address, charts, frame, pickers, text, words
 
 HINT = "Type any sentence. Surprisal is in bits: one bit more is half as likely."
-BOUNDARIES = (
-    "For a causal model: count the chance that a word has ended with that word, and not with the "
-    "next (Pimentel and Meister 2024)."
-)
 
 
 def try_a_sentence() -> None:
@@ -27,7 +23,9 @@ def try_a_sentence() -> None:
     other = pickers.second_model()
     with st.sidebar:
         options: dict[str, Any] = {"lang": language.code, "lens": pickers.lens()}
-        options["word_boundaries"] = pickers.switch("Word boundaries", "boundaries", BOUNDARIES)
+        options["word_boundaries"] = pickers.switch(
+            "Word boundaries", "boundaries", f"It {WORD_BOUNDARIES.help}"
+        )
         in_bits = pickers.switch("Numbers in the cells", "bits")
     if not (sentences := one_or_two(language)):
         return
@@ -65,4 +63,4 @@ def one_or_two(language: Language) -> list[str]:
 
 
 frame.start(frame.SURPRISAL)
-frame.tabs({"try": ("Try a sentence", try_a_sentence)}, METHOD)
+frame.tabs({"try": ("Try a sentence", try_a_sentence)}, EXPERIMENT.method)

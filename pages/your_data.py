@@ -5,19 +5,22 @@ from dataclasses import replace
 from typing import Any, TypeVar, cast
 from uuid import uuid4
 
+import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from layerwise.core.data import userdata
-from layerwise.core.data.userdata import Data, OtherLanguageError
+from layerwise.core.data.userdata import ColumnsError, Data, OtherLanguageError
+from layerwise.core.data.userdata.layout import EVERY_SHEET
 from layerwise.core.languages import Language
 from layerwise.core.results.declaration import Experiment, experiments, suited
 from layerwise.core.results.record import Request
 from layerwise.core.serving import jobs
 from layerwise.core.text.findings import Finding, listed
-from layerwise.core.workflows.preview import preview
+from layerwise.core.workflows.preview import ROWS, preview
 from layerwise.core.workflows.requests import request_for
 from layerwise.core.workflows.running import check_data
-from layerwise.pages.ui import address, frame, own_runs, pickers, text
+from layerwise.pages.ui import address, columns, frame, own_runs, pickers, text
 from layerwise.pages.ui.reports import launcher
 
 T = TypeVar("T")
@@ -29,8 +32,8 @@ The author of the book writes well., The author of the book write well., none
 The author of the books writes well., The author of the books write well., plural"""
 PASTED = "pasted.txt"
 HINT = (
-    "A table with the columns good and bad, and any others to group by; or a sentence on each "
-    "line, plain or with [are|is] or ___."
+    "A sheet as you have it: a pair in each row, or a row for each item and condition, with any "
+    "critical words as {were}. Or a sentence on each line, plain or with [are|is] or ___."
 )
 
 
@@ -39,20 +42,45 @@ def new_run() -> None:
     name, raw = given()
     controls, progress, details = st.container(), st.container(), st.container()
     with controls, frame.mistakes_shown(key=1):
-        if raw:
-            sheet = pick_sheet(name, raw)
-            key = name, raw, language.code, sheet
-            data = kept("data", key, lambda: userdata.read(name, raw, language.code, sheet))
+        if raw and (data := read(name, raw, language, details)):
             experiment = pick_experiment()
             if experiment not in suited(data):
                 offer_experiments(data, experiment)
-            else:
-                request, notes = offer(data, experiment, language, model)
                 with details:
-                    show_preview(data, experiment, language, notes)
+                    show_rows(data)
+            else:
+                request, shaped, notes = offer(data, experiment, language, model)
+                with details:
+                    show_preview(shaped, experiment, language, notes)
                     text.commands(experiment.command(request))
     with progress:
         launcher.watch(lambda job: bool(job.request.data), view="runs")
+
+
+def read(name: str, raw: bytes, language: Language, place: DeltaGenerator) -> Data | None:
+    """With the pickers of its columns in `place`. None if the user has yet to name some."""
+    key = name, raw, language.code, pick_sheet(name, raw)
+    table = kept("table", key, lambda: userdata.as_it_is(*key))
+    layout, data = columns.said(table), None
+    try:
+        data = kept("data", (key, layout), lambda: userdata.arranged(table, layout))
+    except ColumnsError as error:
+        st.warning(text.literal(f"{error.cause}. Say below which column is which."))
+    finally:  # also under an error, which a picker may mend
+        with place:
+            columns.pick(table, data)
+            if not data:
+                show_rows(table)
+    return data
+
+
+def show_rows(data: Data) -> None:
+    top = replace(data, rows=data.rows[:ROWS])
+    show_table(top.frame().drop(columns="item"))
+
+
+def show_table(rows: pd.DataFrame) -> None:
+    st.dataframe(rows, hide_index=True, height=min(36 + 35 * len(rows), 215))
 
 
 def given() -> tuple[str, bytes]:
@@ -93,7 +121,9 @@ def pick_sheet(name: str, raw: bytes) -> str | None:
     if len(sheets) < 2:
         return None
     look: dict[str, Any] = {"placeholder": "The first with a header", "width": 340}
-    return st.selectbox("Sheet", sheets, index=None, key=f"sheet-{name}", **look)
+    look["format_func"] = lambda sheet: sheet if sheet in sheets else "All of them together"
+    options = dict.fromkeys([*sheets, EVERY_SHEET])
+    return st.selectbox("Sheet", list(options), index=None, key=f"sheet-{name}", **look)
 
 
 def pick_experiment() -> Experiment:
@@ -113,29 +143,34 @@ def offer_experiments(data: Data, chosen: Experiment) -> None:
 
 def offer(
     data: Data, experiment: Experiment, language: Language, model: str
-) -> tuple[Request, list[str]]:
-    """What Run will do, and the notes on the data."""
+) -> tuple[Request, Data, list[str]]:
+    """What Run will do, the data as the experiment reads it, and the notes on that."""
     with st.container(horizontal=True, vertical_alignment="center"):
         button, source = st.empty(), st.empty()
         with st.popover("Options", type="tertiary", icon=":material/tune:"):
             options = launcher.pick_options(experiment)
             st.caption("Each one that is left empty has its usual value.")
     request = request_for(
-        experiment.name, model, language.code, data=data.name, sheet=data.sheet, **options
-    )
+        experiment.name, model, language.code, data=data.name, sheet=data.sheet,
+        **data.layout._asdict(), **options,
+    )  # fmt: skip
     try:
-        notes = check_data(request, data)
+        shaped, notes = checked(request, data)
     except OtherLanguageError as error:
         agreed = data.checksum, language.code
         if st.session_state.get("keep language") != agreed:
             offer_languages(error, agreed)
-            return request, data.notes
+            return request, experiment.inputs.reshape(data), data.notes
         request = replace(request, keep_lang=True)
-        notes = check_data(request, data)
+        shaped, notes = checked(request, data)
     if button.button(f"Run as {language.name}", type="primary"):
         jobs.start(request, data)
     source.caption(f"on {text.literal(described(data))}")
-    return request, notes
+    return request, shaped, notes
+
+
+def checked(request: Request, data: Data) -> tuple[Data, list[str]]:
+    return kept("checked", (request, data), lambda: check_data(request, data))
 
 
 def offer_languages(error: OtherLanguageError, agreed: tuple[str, str]) -> None:
@@ -154,7 +189,7 @@ def described(data: Data) -> str:
 
 
 def show_preview(data: Data, experiment: Experiment, language: Language, notes: list[str]) -> None:
-    key = data.checksum, data.read_as, experiment.name, language.code
+    key = data, experiment.name, language.code
     with frame.working():
         rows, count = kept("preview", key, lambda: preview(data, experiment, language))
     said = Finding("Read as {}: {} items", data.read_as, f"{count:,}")
@@ -163,7 +198,7 @@ def show_preview(data: Data, experiment: Experiment, language: Language, notes: 
     )
     if notes:
         st.caption(text.literal(" ".join(notes)))
-    st.dataframe(rows, hide_index=True, height=min(36 + 35 * len(rows), 215))
+    show_table(rows)
 
 
 def kept(name: str, key: object, compute: Callable[[], T]) -> T:

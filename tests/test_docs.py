@@ -1,5 +1,6 @@
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from urllib.parse import parse_qsl, urlparse
@@ -11,7 +12,7 @@ from docs import write_results
 from layerwise.core import languages
 from layerwise.core.base.paths import ROOT
 from layerwise.core.cli import arguments, main
-from layerwise.core.data.corpora import files, sentences
+from layerwise.core.data.corpora import sentences
 
 PAGES = {
     file: file.read_text(encoding="utf-8")
@@ -54,8 +55,7 @@ def test_the_commands_run(line, corpora, tiny, tmp_path, monkeypatch):
     (tmp_path / "wiki.txt").write_text(
         "\n".join(s.text for s in sentences.read("flores", languages.get("en"))), "utf-8"
     )
-    (treebank,) = files.find("*/de_pud-ud-test.conllu")
-    (tmp_path / "de_pud-ud-test.conllu").write_bytes(files.locate(treebank).read_bytes())
+    shutil.copy(ROOT / "docs/attraction.csv", tmp_path)
     stand_in = ["--model", tiny()] * ("--finetune" in words)
     assert main([*words, *SMALL.get(words[0], "").split(), *stand_in]) == 0
 

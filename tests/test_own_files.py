@@ -207,9 +207,9 @@ def test_another_language_is_offered_and_can_be_declined(saved):
     data = userdata.load(saved(GERMAN, "a.txt"))
     with pytest.raises(OtherLanguageError, match=r"Choose German \(de\), or keep English"):
         check_data(request_for("agreement"), data)
-    assert check_data(request_for("agreement", lang="de"), data) == []
+    assert check_data(request_for("agreement", lang="de"), data)[1] == []
     for request in (request_for("agreement", keep_lang=True), request_for("agreement", "xlm-r")):
-        assert check_data(request, data) == ["It seems to be German, but is run as English."]
+        assert check_data(request, data)[1] == ["It seems to be German, but is run as English."]
     with pytest.raises(LayerwiseError, match="Choose German"):
         run("gender", model="xlm-r", data=saved(GERMAN, "a.txt"))
 
@@ -223,7 +223,7 @@ def test_another_language_is_offered_and_can_be_declined(saved):
     ],
 )
 def test_odd_english_is_english(text):
-    assert check_data(request_for("agreement"), userdata.read("a.txt", text.encode())) == []
+    assert check_data(request_for("agreement"), userdata.read("a.txt", text.encode()))[1] == []
 
 
 def test_numbers_stay_numbers_in_csv():

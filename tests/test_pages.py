@@ -226,7 +226,7 @@ def test_a_wrong_item_opens_in_try_a_sentence(corpora, real):
     assert "does not end up ahead" in findings(app)[0]
 
 
-@pytest.mark.parametrize("experiment", experiments())
+@pytest.mark.parametrize("experiment", [name for name, x in experiments().items() if x.shipped])
 def test_the_page_runs_another_model(corpora, tiny, home, any_filler, monkeypatch, experiment):
     monkeypatch.setattr(jobs, "_jobs", [])
     monkeypatch.setitem(LABELS, tiny(), "Tiny")

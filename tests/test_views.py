@@ -23,6 +23,7 @@ from layerwise.core.experiments.word_order.sentence import with_a_swap
 from layerwise.core.figures.curves import Line, curves
 from layerwise.core.figures.view import View
 from layerwise.core.results import breakdowns, choosing, comparison, storage, views
+from layerwise.core.results.declaration import Metric
 from layerwise.core.text.findings import Finding
 
 pytestmark = pytest.mark.usefixtures("no_model")
@@ -232,5 +233,5 @@ def test_pieces_gives_a_verdict_on_its_paper():
 def test_a_finding_does_not_rest_on_a_few_items():
     rows = pd.DataFrame({"series": ["one", "many"], "n": [1, 40], "layer": 1, "value": [0.0, 0.9]})
     rows = rows.assign(low=rows["value"], high=rows["value"])
-    assert "one" not in views.at_the_end(rows, "")
-    assert "%" not in views.at_the_end(rows[:1], "")
+    assert "one" not in views.at_the_end(rows, Metric(""))
+    assert "%" not in views.at_the_end(rows[:1], Metric(""))

@@ -21,7 +21,13 @@ _SHARED = {
     'otherwise whole sentences. "form" and "sentence" force one way.',
     "data": "your own: a file's path, a DataFrame, or a list of sentences, of (good, bad) pairs or "
     "of dicts. Other columns become groups.",
-    "sheet": "the sheet of a workbook. The default is the first with a header.",
+    "sheet": 'the sheet of a workbook. The default is the first with a header. "all" reads every '
+    "sheet that has the same text columns.",
+    "columns": 'which column has which role, such as {"good": "sen", "bad": "wrong_sen"}. The '
+    "others are guessed. The roles are sentence, good, bad, prefix, suffix, unit, region, word "
+    "and label.",
+    "good": 'the labels of the grammatical rows, or "first" or "second" of every two rows.',
+    "count_from": "0 or 1: the position of a sentence's first word, in your column of positions.",
     "keep_lang": "True runs data that seems to be in another language.",
     "limit": "use a fixed sample of this many items.",
     "fresh": "True reads no cache and no checkpoint.",

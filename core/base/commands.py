@@ -12,7 +12,7 @@ def command(name: str, /, *arguments: str, **options: object) -> str:
     """An option that is None or False is left out, and a list repeats its option."""
     flags: list[str] = []
     for option, values in options.items():
-        for value in values if isinstance(values, list) else [values]:
+        for value in values if isinstance(values, list | tuple) else [values]:
             if value is True:
                 flags.append(flag(option))
             elif str(value).startswith("-"):

@@ -1,4 +1,4 @@
-"""Intervals and tests. Each resamples independent units, which may hold several items."""
+"""Intervals and tests. Each rests on independent units, which may hold several items."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,6 +10,7 @@ Floats = NDArray[np.float64]
 RESAMPLES = 2000
 _Z = 1.959964
 _MANY_UNITS = 10_000  # from here on resampling only finds the normal interval again, slowly
+_LEAST_ERROR = 1e-4  # nats or bits. A smaller spread is the rounding of float32
 _BLOCK = 100  # resamples drawn at a time, to bound memory
 
 
@@ -33,6 +34,44 @@ def mean(values: Floats, units: Sequence[str], *, weights: Floats | None = None)
 def difference(differences: Floats, units: Sequence[str]) -> Estimate:
     """The mean of paired differences [item, layer] that lie between -1 and 1."""
     return _estimate(differences, units, np.ones((len(differences), 1)), lowest=-1)
+
+
+def amount(values: Floats, units: Sequence[str]) -> Estimate:
+    """The mean of values [item, layer] that have no bounds, with Student's interval over units.
+
+    With few units, resampling such values gives too narrow an interval. One unit gives none.
+    """
+    sums, sizes = _by_unit(values, units), _by_unit(np.ones((len(values), 1)), units)
+    value, count = values.mean(0), len(sums)
+    if count < 2:
+        return Estimate(value, value * np.nan, value * np.nan)
+    error = np.linalg.norm(sums - value * sizes, axis=0) / len(values)
+    return _student(value, error * np.sqrt(count / (count - 1)), count - 1)[0]
+
+
+def contrast(
+    groups: Sequence[Floats], weights: Sequence[float], of_rates: bool = False
+) -> tuple[Estimate, Floats]:
+    """A weighted sum of the means of independent groups [unit, layer], and its two-sided p.
+
+    For one group that is Student's t test, and for more it is Welch's.
+    """
+    sizes, weight = np.array([[len(group)] for group in groups]), np.array(weights)[:, None]
+    value = (weight * [group.mean(0) for group in groups]).sum(0)
+    variances = np.array([group.var(0, ddof=1) for group in groups]) / sizes
+    # Units that all agree do not show that every unit would. See `_estimate`.
+    least = _Z / (sizes + _Z**2) if of_rates else _LEAST_ERROR
+    parts = weight**2 * np.maximum(variances, least**2)
+    freedom = parts.sum(0) ** 2 / (parts**2 / (sizes - 1)).sum(0)
+    return _student(value, np.sqrt(parts.sum(0)), freedom)
+
+
+def _student(value: Floats, error: Floats, freedom: Floats | int) -> tuple[Estimate, Floats]:
+    from scipy.special import stdtr, stdtrit
+
+    error = np.maximum(error, _LEAST_ERROR)
+    half = stdtrit(freedom, 0.975) * error
+    return Estimate(value, value - half, value + half), 2 * stdtr(freedom, -np.abs(value) / error)
 
 
 def _estimate(values: Floats, units: Sequence[str], weights: Floats, lowest: float) -> Estimate:

@@ -12,20 +12,24 @@ from .. import agreement, analyse, gender, head_direction, order, pieces, surpri
 from ..base.choices import PRECISIONS
 from ..base.commands import PROGRAM, flag
 from ..base.errors import LayerwiseError
+from ..data.userdata.layout import ROLES
 from ..experiments.shared.options import LENS, PROTOCOL, SCORING
+from ..experiments.surprisal import WORD_BOUNDARIES
 from ..results.declaration import all_options, experiments
+from ..results.study import FIGURES
 from ..results.table import CURVE
 from ..results.trash import DAYS
 from ..training.pretraining.recipe import SIZES
 from ..workflows.requests import describe_option
-from . import runs, sentences, serve, upkeep
+from . import runs, sentences, serve, studies, upkeep
 from .output import FORMATS
 
 Command = Callable[..., ArgumentParser]  # from its function, its summary and any other name
 _MODEL = "a hub id or a folder (default: the language's)"
 _RUN = f'a name that "{PROGRAM} runs" lists, or its last eight characters'
-
-
+_WITHOUT_A_TABLE = (
+    runs.report, runs.delete, runs.restore, studies.figure, upkeep.rebuild, upkeep.test,
+)  # fmt: skip
 _INSTRUMENTS: dict[Callable[..., Any], str] = {
     surprisal: "how unexpected each word is, at each layer",
     order: "how likely each layer finds two words swapped",
@@ -58,11 +62,11 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         name = (name or action.__name__).replace("_", "-")
         sub = subparsers.add_parser(name, help=summary, description=summary)
         sub.set_defaults(command=action)
-        if action not in (runs.report, runs.delete, runs.restore, upkeep.rebuild, upkeep.test):
+        if action not in _WITHOUT_A_TABLE:
             sub.add_argument("--format", choices=FORMATS, default="table")
         return sub
 
-    for add in (_sentence_commands, _making_runs, _reading_runs, _upkeep_commands):
+    for add in (_sentence_commands, _making_runs, _reading_runs, _studies, _upkeep_commands):
         add(command)
     arguments = parser.parse_args(argv)
     if getattr(arguments, "format", None) == "xlsx" and sys.stdout.isatty():
@@ -105,8 +109,7 @@ def _sentence_commands(command: Command) -> None:
         if "finetune" in accepted:
             sub.add_argument("--finetune", action="store_true", help="use your fine-tuned run")
         if "word_boundaries" in accepted:
-            summary = "correct them as Pimentel and Meister (2024) do, for a causal model"
-            sub.add_argument("--word-boundaries", action="store_true", help=summary)
+            sub.add_argument("--word-boundaries", action="store_true", help=WORD_BOUNDARIES.help)
         for option in (x for x in (PROTOCOL, LENS, SCORING) if x.name in accepted):
             sub.add_argument(
                 flag(option.name), choices=option.choices, default=option.default, help=option.help
@@ -119,11 +122,29 @@ def _run_language() -> str:
     return f"an ISO 639-1 code (default: en{''.join(others)})"
 
 
-def _by(parser: ArgumentParser) -> None:
-    summary = "break one run's curve down by these columns of its items"
+def _by(
+    parser: ArgumentParser,
+    summary: str = "break one run's curve down by these columns of its items",
+) -> None:
     parser.add_argument(
         "--by", action="extend", nargs="+", default=[], metavar="COLUMN", help=summary
     )
+
+
+def _layout(parser: ArgumentParser) -> None:
+    roles = "; ".join(f"{role}: {meaning}" for role, meaning in ROLES.items())
+    parser.add_argument(
+        "--column",
+        action="extend",
+        nargs="+",
+        dest="columns",
+        metavar="ROLE=NAME",
+        help=f"which column of the file is which; the others are guessed. {roles}",
+    )
+    summary = "the labels of the grammatical rows; or first or second, of every two rows"
+    parser.add_argument("--good", action="extend", nargs="+", metavar="LABEL", help=summary)
+    summary = "the position of a sentence's first word, in your column of positions"
+    parser.add_argument("--count-from", type=int, choices=(0, 1), help=summary)
 
 
 def _making_runs(command: Command) -> None:
@@ -132,7 +153,8 @@ def _making_runs(command: Command) -> None:
     run.add_argument("--model", help=_MODEL)
     run.add_argument("--lang", help=_run_language())
     run.add_argument("--data", metavar="FILE", help="text, CSV, TSV, xlsx, JSON, CoNLL-U or BMES")
-    run.add_argument("--sheet", help="of a workbook (default: the first that has a header)")
+    run.add_argument("--sheet", help="of a workbook, or all (default: the first that has a header)")
+    _layout(run)
     run.add_argument(
         "--keep-lang", action="store_true", help="run a file that seems to be in another language"
     )
@@ -188,6 +210,20 @@ def _reading_runs(command: Command) -> None:
 
     sub = command(runs.restore, "bring back deleted runs")
     sub.add_argument("runs", nargs="+", metavar="RUN", help=f'as "{PROGRAM} runs --deleted" lists')
+
+
+def _studies(command: Command) -> None:
+    effects = command(studies.effects, "each main effect and interaction, by layer")
+    figure = command(studies.figure, "write a figure for a paper, and print its caption and method")
+    for sub in (effects, figure):
+        sub.add_argument("runs", nargs="+", metavar="RUN", help=_RUN)
+        _by(sub, "up to three factors (default: your columns that look like them)")
+        sub.add_argument("--region", help="of a surprisal run (default: the critical one)")
+        for column in CURVE:
+            sub.add_argument(f"--{column}", help="of the curve (default: the main one's)")
+    figure.add_argument("--kind", choices=FIGURES, default="effects")
+    figure.add_argument("--layer", type=int, help="for --kind regions (default: the last)")
+    figure.add_argument("--output", required=True, metavar="FILE", help="a .pdf, .svg or .png")
 
 
 def _upkeep_commands(command: Command) -> None:

@@ -1,15 +1,16 @@
 """The commands that make runs, and those that read them."""
 
+import shlex
 import sys
 from argparse import Namespace
 from pathlib import Path
 
 import pandas as pd
 
-from ..base.commands import PROGRAM
+from ..base.commands import PROGRAM, command
 from ..base.errors import LayerwiseError, quoted
 from ..engine import checkpoints
-from ..results import comparison, reporting, storage
+from ..results import comparison, effects, reporting, storage
 from ..results.declaration import all_options
 from ..results.reading import read_results
 from ..results.result import Result
@@ -20,11 +21,12 @@ from .output import note, write
 
 RESULT_FILTERS = ("model", "lang", "dataset", "protocol", "readout", "condition", "group", "metric")
 _HOW = ("limit", "fresh", "device", "precision")
+_OF_A_FILE = ("sheet", "columns", "good", "count_from", "keep_lang")
 _LISTED = 20  # skipped rows
 
 
 def run(args: Namespace) -> None:
-    names = ("model", "lang", "data", "sheet", "keep_lang", *all_options(), *_HOW)
+    names = ("model", "lang", "data", *_OF_A_FILE, *all_options(), *_HOW)
     try:
         result = running.run(args.experiment, **{name: getattr(args, name) for name in names})
     except storage.UnsavedError as error:
@@ -38,6 +40,8 @@ def run(args: Namespace) -> None:
     for line in (f"{view.title}. {joined(view.findings)}", *view.notes):
         note(line)
     _note_skipped(result)
+    if by := effects.likely_factors(result, effects.find_curve(result, {})):
+        note(f"For the effects: {command('effects', result.name[-8:])} --by {shlex.join(by)}")
 
 
 def sweep(args: Namespace) -> None:

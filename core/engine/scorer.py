@@ -17,6 +17,7 @@ from .network import Network
 from .readouts import Readout, last_layer, raw
 from .terms import Compared, Term, Terms
 from .vocabulary import Vocabulary
+from .windows import windows
 from .word_by_word import WordScores
 
 __all__ = ["Compared", "Fillers", "Patching", "Scorer", "WordScores"]
@@ -75,10 +76,18 @@ class Scorer:
         """The last layer's log-probability of one word in each sentence."""
         return self._last([self.terms.word(*place) for place in places])
 
+    def check_words(self, text: str) -> None:
+        """Refuse a text that cannot be read word by word."""
+        list(windows(self.vocabulary, self.vocabulary.encode_words(text, any_length=True)[1]))
+
     def word_by_word(
-        self, texts: Sequence[str], readout: Readout = raw, boundaries: bool = False
+        self,
+        texts: Sequence[str],
+        readout: Readout = raw,
+        boundaries: bool = False,
+        likeliest: bool = True,
     ) -> list[list[WordScores]]:
-        return word_by_word.read(self.network, self.terms, texts, readout, boundaries)
+        return word_by_word.read(self.network, self.terms, texts, readout, boundaries, likeliest)
 
     def fits(self, places: Sequence[tuple[str, Span]]) -> Floats:
         """As `words`, given both sides. Only words in one place can be compared by it."""

@@ -9,7 +9,7 @@ from functools import cached_property
 from tokenizers import Tokenizer, models, processors
 
 from ..base.errors import SentenceError, quoted
-from ..text.words import Span, is_unspaced, split_finely
+from ..text.words import Span, Word, is_unspaced, split_finely
 
 # Typographic marks, and what stands in for each where a vocabulary lacks it.
 _PLAIN_MARKS = {
@@ -64,7 +64,7 @@ class Vocabulary:
             if self.unknown in self._tokenizer.encode(mark).ids
         }
 
-    def encode(self, text: str, spans: Sequence[Span] = ()) -> Encoded:
+    def encode(self, text: str, spans: Sequence[Span] = (), any_length: bool = False) -> Encoded:
         """Tokenise a sentence, and find the pieces that each span has in it."""
         plain = text.translate(self._plain)
         if len(plain) != len(text):
@@ -73,7 +73,7 @@ class Vocabulary:
                 for start, end in spans
             ]
         encoding = self._tokenizer.encode(plain)
-        if len(encoding) > self.max_length:
+        if len(encoding) > self.max_length and not any_length:
             raise SentenceError(
                 f"{quoted(text)} has {len(encoding)} pieces, and this model takes at most "
                 f"{self.max_length}. Shorten it.",
@@ -97,18 +97,18 @@ class Vocabulary:
             tuple(encoding.word_ids),
         )
 
-    def encode_words(self, text: str) -> tuple[list[str], Encoded]:
+    def encode_words(self, text: str, any_length: bool = False) -> tuple[list[Word], Encoded]:
         """The text's words, and a span for each. Letters that share a piece are one word."""
         parts = split_finely(text)
-        encoded = self.encode(text, [part.span for part in parts])
-        words: list[str] = []
+        encoded = self.encode(text, [part.span for part in parts], any_length)
+        words: list[Word] = []
         spans: list[range] = []
         for part, span in zip(parts, encoded.spans, strict=True):
             if words and is_unspaced(part.text) and span.start < spans[-1].stop:
-                words[-1] += part.text
+                words[-1] = Word(words[-1].text + part.text, words[-1].start, part.end)
                 spans[-1] = range(spans[-1].start, span.stop)
             elif span:
-                words.append(part.text)
+                words.append(part)
                 spans.append(span)
         if not words:
             raise SentenceError(f"{quoted(text)} has no words. Give a sentence.")

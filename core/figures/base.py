@@ -22,10 +22,12 @@ SHAPES = {
     "diamond": "◆",
     "triangle-down": "▼",
     "cross": "✚",
-    "triangle-left": "◀",  # one more than the palette has colours, so that each line differs
+    "triangle-left": "◀",
+    "triangle-right": "▶",  # eight, for the conditions of a 2 × 2 × 2 design
 }
 INK = "currentColor"  # the page's text colour, whichever theme the browser has
 HEIGHT = 300
+NO_DIFFERENCE = "no difference"
 EVERY_LABEL = {"labelOverlap": False, "labelFlush": False}
 
 

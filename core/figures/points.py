@@ -12,6 +12,7 @@ from .base import (
     EVERY_LABEL,
     GREY,
     INK,
+    NO_DIFFERENCE,
     RED,
     Figure,
     Key,
@@ -39,16 +40,17 @@ def intervals(
     chance: float | None = 0.5,
     colour: str = BLUE,
     at_chance: str = "chance",
+    is_rate: bool = True,
 ) -> Figure:
     """A value and its interval for each series: series, value, low, high, n."""
     base = {"y": _labels(330), "tooltip": tooltip("series", "n", value=".3f")}
     floor = rows["low"].min() // 0.1 * 0.1 if chance is None else 0
     span = {"x": number("low", axis), "x2": {"field": "high"}}
-    x = number("value", axis, scale=exact(floor, 1), axis=_TICKS)
+    x = number("value", axis, scale=exact(floor, 1) if is_rate else {"zero": False}, axis=_TICKS)
     layers = [
         layer("rule", base | span, color=colour, strokeWidth=2),
         layer("point", base | {"x": x}, color=colour, **_DOT),
-        *([] if chance is None else rule("x", chance, at_chance)),
+        *([] if chance is None else rule("x", chance, at_chance if chance else NO_DIFFERENCE)),
     ]
     looks, width = {"series": rows["series"].map(isolated)}, _beside_labels(rows, 330)
     return Figure(

@@ -5,7 +5,6 @@ A page, a download, a report, a command and a notebook all show the same one.
 
 import hashlib
 import html
-import json
 import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -17,12 +16,13 @@ import regex
 
 from ..text.direction import isolated
 from ..text.findings import Finding, joined
-from .base import INK, Figure, Key, Spec, layer, name
+from . import standing_alone
+from .base import Figure, Spec, layer
 
 if TYPE_CHECKING:
     import altair
 
-_WIDTH, _LINE_LETTERS, _MOST_LINES = 640, 90, 6  # of a chart that stands alone
+_LINE_LETTERS, _MOST_LINES = 90, 6  # of a subtitle
 _ALTAIR_ROWS = 5000  # the most that Altair takes as a DataFrame
 
 
@@ -58,19 +58,13 @@ class View:
         return chart
 
     def svg(self) -> str:
-        import vl_convert
-
-        spec = self._standing_alone(self._records())
-        return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+        return standing_alone.svg(self._standing_alone(self._records()))
 
     def png(self) -> bytes:
-        import vl_convert
-
-        spec = self._standing_alone(self._records())
-        return vl_convert.vegalite_to_png(spec, scale=2, allowed_base_urls=[])
+        return standing_alone.png(self._standing_alone(self._records()))
 
     def _records(self) -> list[Spec]:
-        return json.loads(self.figure.data.to_json(orient="records")) if self.figure else []
+        return standing_alone.records(self.figure) if self.figure else []
 
     def _standing_alone(self, records: list[Spec]) -> Spec:
         """With its title and its legend, for use outside a page."""
@@ -78,31 +72,14 @@ class View:
         about = textwrap.wrap(self.about, _LINE_LETTERS, max_lines=_MOST_LINES, placeholder=" …")
         title = {"text": self.title, "subtitle": [isolated(line) for line in about]}
         whole = figure.spec | {
-            "layer": [*figure.layers, *_legend(figure.legend)],
+            "layer": [*figure.layers, *standing_alone.legend(figure.legend)],
             "resolve": {"scale": {"color": "independent", "shape": "independent"}},
             "title": title
             | {"anchor": "start", "fontSize": 16, "subtitleFontSize": 13, "offset": 14},
-            "width": max(_WIDTH, figure.least_width),
+            "width": max(standing_alone.WIDTH, figure.least_width),
             "padding": 12,
         }
-        in_black: Spec = json.loads(json.dumps(whole).replace(f'"{INK}"', '"#222"'))
-        return in_black | {"data": {"values": records}}
-
-
-def _legend(keys: Sequence[Key]) -> list[Spec]:
-    """Below the chart, where it covers nothing. Its own marks are not seen."""
-    named = {isolated(key.label) + (" (dashed)" if key.dashed else ""): key for key in keys}
-    look = {"orient": "bottom", "direction": "vertical", "title": None, "symbolOpacity": 1}
-    look |= {"labelFontSize": 13, "labelLimit": _WIDTH, "symbolLimit": 0}
-    encoding = {
-        channel: name("key", legend=look, scale={"domain": list(named), "range": values})
-        for channel, values in (
-            ("color", [key.colour for key in named.values()]),
-            ("shape", [key.shape for key in named.values()]),
-        )
-    }
-    marks = layer("point", encoding, filled=True, opacity=0, aria=False)
-    return [marks | {"data": {"values": [{"key": label} for label in named]}}] if named else []
+        return standing_alone.in_black(whole) | {"data": {"values": records}}
 
 
 class Viewable(ABC):

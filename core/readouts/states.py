@@ -74,6 +74,6 @@ def states(
             vectors = np.stack(
                 [pieces[:, span.start : span.stop].mean(1).numpy() for span in encoded.spans], 1
             )
-            found[index] = States(texts[index], setup.model, words, vectors)
+            found[index] = States(texts[index], setup.model, [x.text for x in words], vectors)
         meter.advance(len(batch))
     return found[0] if isinstance(sentence, str) else [found[index] for index in range(len(texts))]

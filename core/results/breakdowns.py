@@ -1,15 +1,18 @@
-"""A run's curves, the items behind each, and a curve broken down by the items' columns."""
+"""A run's curves, and a curve broken down by its items' columns."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 import regex
 
-from ..base import stats
 from ..base.errors import LayerwiseError, quoted
 from ..data.userdata.data import unclashed
-from .table import CURVE, LAYER_COLUMNS, MARGIN, WEIGHT, WORD, Curve, printed, select
+from . import regions
+from .items import items_of, labels_of, own_column
+from .table import CURVE, MARGIN, SCORING, Curve, mean_of, printed, select
 
 if TYPE_CHECKING:
     from .result import Result
@@ -18,20 +21,27 @@ By = str | Sequence[str]
 _MOST_CELLS = 500  # combinations of labels
 
 
-class Items(NamedTuple):
-    """What a curve is the mean of. All three are indexed by item."""
-
-    about: pd.DataFrame  # unit, and the groups
-    values: pd.DataFrame  # a column for each layer
-    weights: pd.DataFrame | None  # likewise, for a ratio such as F1
-
-
 def curves(run: "Result") -> list[Curve]:
     """The run's overall curves, the main one first."""
     overall = run.curve()
     found = (overall if len(overall) else run.table)[CURVE].drop_duplicates().to_dict("records")
     named = [{str(column): str(value) for column, value in curve.items()} for curve in found]
-    return sorted(named, key=lambda curve: not run.experiment.main_curve.items() <= curve.items())
+    named.sort(key=lambda curve: not run.experiment.main_curve.items() <= curve.items())
+    return [*named, *filter(None, (margin_of(run, curve) for curve in named))]
+
+
+def margin_of(run: "Result", curve: Curve) -> Curve | None:
+    """The curve of the margins that an accuracy counts. The run keeps those item by item."""
+    is_kept = run.experiment.metrics[curve["metric"]].from_margin
+    return {**curve, "metric": MARGIN} if is_kept else None
+
+
+def stored(run: "Result", curve: Curve) -> Curve:
+    """The curve itself or, for a margin, its accuracy: the one that the run's table holds."""
+    if curve["metric"] != MARGIN:
+        return curve
+    counted = (name for name, metric in run.experiment.metrics.items() if metric.from_margin)
+    return {**curve, "metric": next(counted)}
 
 
 def find_curve(run: "Result", wanted: Curve) -> Curve:
@@ -44,10 +54,13 @@ def find_curve(run: "Result", wanted: Curve) -> Curve:
     return fitting[0]
 
 
-def describe(run: "Result", curve: Curve) -> str:
+def describe(run: "Result", curve: Curve, region: str | None = None) -> str:
     """A curve in plain words."""
     names = run.experiment.names
-    parts = [run.experiment.metrics[curve["metric"]].title]
+    parts = [
+        run.experiment.metrics[curve["metric"]].title,
+        run.main_region if region is None else region,
+    ]
     parts += [names.get(curve[column], curve[column]) for column in ("condition", "readout")]
     parts.append("" if run.request.data else names.get(curve["dataset"], curve["dataset"]))
     return " · ".join(filter(None, parts))
@@ -55,7 +68,9 @@ def describe(run: "Result", curve: Curve) -> str:
 
 def groupings(run: "Result", curve: Curve) -> list[str]:
     """What the curve is broken down by, the user's own columns first."""
-    names = filter(None, select(run.summary, **curve)["by"].unique())
+    names = filter(None, select(run.summary, **stored(run, curve))["by"].unique())
+    if curve != stored(run, curve):
+        names = filter(partial(_is_kept_by_item, run), names)
     return sorted(names, key=lambda name: own_column(run, name) is None)
 
 
@@ -63,29 +78,11 @@ def crossable(run: "Result", curve: Curve) -> list[str]:
     """The groupings that are kept for each item, so that two can be combined."""
     if items_of(run, curve) is None:
         return []
-    return [
-        name for name in groupings(run, curve) if name in run.item_groups or own_column(run, name)
-    ]
+    return [name for name in groupings(run, curve) if _is_kept_by_item(run, name)]
 
 
-def items_of(run: "Result", curve: Curve) -> Items | None:
-    """None where the run keeps only the curve's means."""
-    if run.items.empty:
-        return None
-    from_margin = run.experiment.metrics[curve["metric"]].from_margin
-    metric = MARGIN if from_margin else curve["metric"]
-    items, weights = (
-        select(run.items, **{**curve, "metric": name}).set_index("item")
-        for name in (metric, metric + WEIGHT)
-    )
-    if items.empty:
-        return None
-    values = items.filter(regex=LAYER_COLUMNS).dropna(axis="columns", how="all").astype(float)
-    return Items(
-        items,
-        (values > 0).astype(float) if from_margin else values,
-        weights[values.columns].astype(float) if len(weights) else None,
-    )
+def _is_kept_by_item(run: "Result", name: str) -> bool:
+    return name in run.item_groups or bool(own_column(run, name))
 
 
 def as_names(by: By) -> list[str]:
@@ -95,46 +92,49 @@ def as_names(by: By) -> list[str]:
     )
 
 
-def breakdown(run: "Result", curve: Curve, by: By = ()) -> pd.DataFrame:
+def breakdown(run: "Result", curve: Curve, by: By = (), region: str | None = None) -> pd.DataFrame:
     """The result columns for each combination of labels, with a column for each name in `by`."""
-    names = as_names(by)
+    names = never_pooled(run, curve, by)
     offered = groupings(run, curve) if len(names) < 2 else crossable(run, curve)
     if unknown := [name for name in names if name not in offered]:
         raise LayerwiseError(_why_not(run, curve, unknown[0], offered))
-    if len(names) > 1:
-        rows, labels = _crossed(run, curve, names)
+    if len(names) > 1 or region or curve != stored(run, curve):
+        rows, labels = _from_items(run, curve, names, region)
     else:
         rows = run.curve(names[0] if names else "", **curve)
         labels = rows[["level"] if names else []].set_axis(names, axis="columns")
-    # With its numbers padded, distance=10 comes after distance=9.
-    order = [regex.sub(r"\d+", lambda digits: digits[0].zfill(12), x) for x in rows["group"]]
+    order = list(map(by_number, rows["group"]))
     rows = rows[run.table.columns]
     labels = labels.rename(columns=unclashed(names, [*rows.columns, "series"]))
     table = pd.concat([rows, labels], axis="columns").set_axis(order)
     return table.sort_index(kind="stable").reset_index(drop=True)
 
 
-def _crossed(run: "Result", curve: Curve, names: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
-    items = items_of(run, curve)
+def by_number(label: str) -> str:
+    """A key to sort by. With its numbers padded, distance=10 comes after distance=9."""
+    return regex.sub(r"\d+", lambda digits: digits[0].zfill(12), label)
+
+
+def _from_items(
+    run: "Result", curve: Curve, names: Sequence[str], region: str | None = None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The result rows of each combination of labels, computed from the items, and those labels."""
+    items = items_of(run, curve, regions.EVERY if regions.REGION in names else region)
     assert items is not None
-    own = run.rows.set_index("item").reindex([x.partition(WORD)[0] for x in items.about.index])
-    labels = pd.DataFrame(
-        {
-            name: (own[column] if (column := own_column(run, name)) else items.about[name]).array
-            for name in names
-        }
-    )
-    cells = labels[(labels != "").all(axis="columns")].groupby(names)
+    labels = labels_of(run, items, names)
+    known = labels[(labels != "").all(axis="columns")]
+    cells = known.groupby(list(names) or np.zeros(len(known)))
     if not 0 < cells.ngroups <= _MOST_CELLS:
         raise LayerwiseError(
             f"{' and '.join(map(quoted, names))} make {cells.ngroups:,} groups together, and there "
             f"must be 1 to {_MOST_CELLS}. Use other columns."
         )
-    overall, parts = run.curve(**curve), []
+    overall, parts = run.curve(**stored(run, curve)).assign(metric=curve["metric"]), []
+    is_rate = not run.experiment.metrics[curve["metric"]].unit
     for _, cell in cells:
-        units = items.about["unit"].iloc[cell.index].tolist()
-        weights = None if items.weights is None else items.weights.iloc[cell.index].to_numpy()
-        estimate = stats.mean(items.values.iloc[cell.index].to_numpy(), units, weights=weights)
+        about, values, weights = items.where(np.isin(labels.index, cell.index))
+        weighted = None if weights is None else weights.to_numpy()
+        estimate = mean_of(values.to_numpy(), about["unit"].tolist(), weighted, is_rate)
         group = {str(name): str(label) for name, label in cell.iloc[0].items()}
         part = overall.assign(group=printed(group), n=len(cell), **estimate._asdict())
         parts.append((part.round(6), pd.DataFrame(group, overall.index)))
@@ -142,12 +142,16 @@ def _crossed(run: "Result", curve: Curve, names: list[str]) -> tuple[pd.DataFram
     return rows, labels
 
 
-def own_column(run: "Result", name: str) -> str | None:
-    """The column of the user's rows that a grouping comes from, if it does."""
-    if name in run.item_groups or f"{name}_yours" in run.summary["by"].to_numpy():
-        return None
-    columns = (f"{name}_yours", name, name.removesuffix("_yours"))
-    return next((column for column in columns if column in run.rows), None)
+def scorings(run: "Result", curve: Curve) -> set[str]:
+    """The ways in which the curve's items were scored, where there is more than one way."""
+    items = items_of(run, curve) if SCORING in run.item_groups else None
+    return set(items.about[SCORING]) if items else set()
+
+
+def never_pooled(run: "Result", curve: Curve, by: By) -> list[str]:
+    """The names, with `scoring` if the curve is an amount and its items were scored in two ways."""
+    is_mixed = run.experiment.metrics[curve["metric"]].unit and len(scorings(run, curve)) > 1
+    return as_names([*as_names(by), SCORING if is_mixed else ""])
 
 
 def _why_not(run: "Result", curve: Curve, name: str, offered: Sequence[str]) -> str:

@@ -77,6 +77,31 @@ def likeliest_partners(run: Result, runs: Sequence[Result]) -> list[Result]:
     return sorted(runs, key=likeness, reverse=True)
 
 
+def on_the_same_items(run: Result, runs: Sequence[Result]) -> list[Result]:
+    """The others that were made on its file or its test set."""
+
+    def items(one: Result) -> tuple[object, ...]:
+        request = one.request
+        return request.lang, request.dataset, request.sheet, one.main_region, _file(one)
+
+    return [other for other in in_order(runs) if other != run and items(other) == items(run)]
+
+
+def short_labels(runs: Sequence[Result]) -> dict[str, str]:
+    """By name: the model, and whatever else it takes to tell these runs apart."""
+    parts = {name: text.split(" · ") for name, text in distinct_labels(runs).items()}
+    shared = set.intersection(*map(set, parts.values()))
+    models = {run.name: run.model_label for run in runs}
+    brief = {
+        name: ", ".join(
+            x for x in own if x == models[name] or not (x in shared or x.startswith("yours, "))
+        )
+        for name, own in parts.items()
+    }
+    counts = Counter(brief.values())
+    return {name: x if counts[x] == 1 else f"{x} ({name[-8:]})" for name, x in brief.items()}
+
+
 def distinct_labels(runs: Sequence[Result], with_experiment: bool = False) -> dict[str, str]:
     """By name. A picker tells its options apart by their labels, so each must differ."""
     by_age = sorted(runs, key=lambda run: run.record.finished)

@@ -13,16 +13,21 @@ from ..figures.curves import Line, curves
 from ..figures.view import View
 from ..text.findings import Finding, joined, p_value, spans, with_interval
 from . import breakdowns, views
-from .breakdowns import Items
+from .declaration import Metric
+from .items import Items, items_of
 from .result import Result
 from .table import CURVE, Curve
 
-_CLEAR = 0.05  # a corrected p below this
+CLEAR = 0.05  # a corrected p below this
 
 
 class Side(NamedTuple):
     run: Result
     curve: Curve
+
+    @property
+    def metric(self) -> Metric:
+        return self.run.experiment.metrics[self.curve["metric"]]
 
     @property
     def title(self) -> str:
@@ -63,7 +68,7 @@ def paired_difference(
 def overlay(first: Side, second: Side) -> View:
     """Each curve on all of its own items."""
     named = {"A": first, "B": second}
-    parts = {letter: side.run.curve(**side.curve) for letter, side in named.items()}
+    parts = {letter: breakdowns.breakdown(*side) for letter, side in named.items()}
     about = "; ".join(f"{letter}: {side.title}" for letter, side in named.items())
     if empty := [letter for letter, rows in parts.items() if rows.empty]:
         note = f"Run {empty[0]} has no overall figure on this curve. Choose another."
@@ -71,10 +76,13 @@ def overlay(first: Side, second: Side) -> View:
     labels = {letter: side.run.label for letter, side in named.items()}
     if first.curve != second.curve:
         labels = {x: f"{labels[x]} · {breakdowns.describe(*side)}" for x, side in named.items()}
-    rows = pd.concat([part.assign(series=f"{x}: {labels[x]}") for x, part in parts.items()])
-    metric = first.run.experiment.metrics[first.curve["metric"]]
+    rows = pd.concat(
+        part.assign(series=(f"{x}: {labels[x]} · " + part["group"]).str.removesuffix(" · "))
+        for x, part in parts.items()
+    )
+    metric = first.metric
     if first.curve["metric"] != second.curve["metric"]:
-        metric = metric._replace(title="Value", chance=None)
+        metric = metric._replace(title="Value", chance=None, unit=metric.unit or second.metric.unit)
     figure, note = views.draw(rows, metric), views.counts(rows, [first.run, second.run])
     return View("The two runs", about, figure, notes=[note])
 
@@ -82,9 +90,10 @@ def overlay(first: Side, second: Side) -> View:
 def difference(first: Side, second: Side) -> View:
     rows = _difference(first, second).assign(first=first.run.name, second=second.run.name)
     last = rows.iloc[-1]
+    at_last = with_interval(last, first.metric.form(signed=True))
     view = View("Paired difference", f"A: {first.title}; B: {second.title}", rows)
     if len(rows) == 1:
-        said = Finding("A minus B is {}, with {}.", with_interval(last, "+.1%"), p_value(last["p"]))
+        said = Finding("A minus B is {}, with {}.", at_last, p_value(last["p"]))
     else:
         line = Line("A minus B", rows, GREY)
         view = replace(view, content=curves([line], "Paired difference", chance=0))
@@ -94,7 +103,7 @@ def difference(first: Side, second: Side) -> View:
             if layers
         ]
         said = joined(leads, ", and ") or Finding("Neither is clearly ahead at any layer")
-        said = said.then(". At the last layer A minus B is {}.", with_interval(last, "+.1%"))
+        said = said.then(". At the last layer A minus B is {}.", at_last)
     if last["n"] < views.LEAST_ITEMS:
         said = Finding("There are too few items for a finding.")
     if last["n"] < max(last["first_n"], last["second_n"]):
@@ -108,7 +117,7 @@ def difference(first: Side, second: Side) -> View:
 
 def ahead(rows: pd.DataFrame) -> tuple[list[int], list[int]]:
     """Of a paired difference: the layers at which the first is clearly ahead, and the second."""
-    clear = rows[rows["p"] < _CLEAR]
+    clear = rows[rows["p"] < CLEAR]
     return list(clear["layer"][clear["value"] > 0]), list(clear["layer"][clear["value"] < 0])
 
 
@@ -121,13 +130,15 @@ def _difference(first: Side, second: Side) -> pd.DataFrame:
         raise _no_difference("None of their items are the same", "Compare runs on one test set.")
     a_layers, b_layers = (items.values.columns.astype(int).to_numpy() for items in (ours, theirs))
     left, right = _lined_up(a_layers, b_layers)
-    differences = _values(ours, shared)[:, left] - _values(theirs, shared)[:, right]
+    a_values, b_values = (items.where(shared).unweighted() for items in (ours, theirs))
+    differences = a_values[:, left] - b_values[:, right]
+    estimate = stats.amount if first.metric.unit else stats.difference
     units = ours.about.loc[shared, "unit"].tolist()
     return pd.DataFrame(
         {
             "layer": a_layers[left],
             "other_layer": b_layers[right],
-            **stats.difference(differences, units)._asdict(),
+            **estimate(differences, units)._asdict(),
             "p": stats.holm(stats.paired_p(differences, units)),
             "n": len(shared),
             "first_n": len(ours.about),
@@ -142,6 +153,10 @@ def _why_apart(first: Side, second: Side) -> str:
     a, b, experiment = first.run.request, second.run.request, first.run.experiment
     if (a.experiment, first.curve["metric"]) != (b.experiment, second.curve["metric"]):
         return "They measure different things"
+    if first.run.main_region != second.run.main_region:
+        return "They are of different regions"
+    if first.metric.unit and len(breakdowns.scorings(*first) | breakdowns.scorings(*second)) > 1:
+        return "Their items were scored in different ways, so run both with --scoring sentence"
     if a.data and b.data:
         other_file = experiment.needs_same_file and first.run.data != second.run.data
         return f"{experiment.title} pairs items only within one file" if other_file else ""
@@ -152,7 +167,7 @@ def _why_apart(first: Side, second: Side) -> str:
 
 
 def _items(side: Side) -> Items:
-    if (items := breakdowns.items_of(*side)) is None:
+    if (items := items_of(*side)) is None:
         cause = f"The run {side.run.label} keeps only this curve's means, and not each item's score"
         raise _no_difference(cause, "Read their intervals, or choose another curve.")
     return items
@@ -160,17 +175,6 @@ def _items(side: Side) -> Items:
 
 def _no_difference(cause: str, remedy: str) -> LayerwiseError:
     return LayerwiseError(f"These two curves have no paired difference. {cause}. {remedy}")
-
-
-def _values(items: Items, shared: "pd.Index[str]") -> stats.Floats:
-    """Values [item, layer] whose mean is the curve."""
-    values = items.values.loc[shared].to_numpy(float)
-    if items.weights is None:
-        return values
-    # F1 is a ratio of sums. Each item's pull on it, added to it, has the same mean and spread.
-    weights = items.weights.loc[shared].to_numpy(float)
-    whole: stats.Floats = np.average(values, axis=0, weights=weights + 1e-12)
-    return whole + (values - whole) * weights / weights.mean(0).clip(1e-12)  # type: ignore[no-any-return]
 
 
 def _lined_up(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

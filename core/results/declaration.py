@@ -23,11 +23,20 @@ Measure = Callable[[Request, Setup, Data | None], Measurement]  # None for the b
 
 
 class Metric(NamedTuple):
-    """A rate between 0 and 1."""
+    """A rate between 0 and 1, unless it has a `unit`."""
 
     title: str
     chance: float | None = None
     from_margin: bool = False  # whether its items are kept as margins, and count where over 0
+    unit: str = ""
+
+    @property
+    def axis(self) -> str:
+        return f"{self.title} ({self.unit})" if self.unit else self.title
+
+    def form(self, signed: bool = False) -> str:
+        """How its values are printed."""
+        return ("+" if signed else "") + (".2f" if self.unit else ".1%")
 
 
 @dataclass(frozen=True)
@@ -62,6 +71,7 @@ class Inputs(NamedTuple):
     made_for: Sequence[Kind] = ()  # for which it is offered first
     also: Sequence[Kind] = ()
     any_language: bool = False  # whether the right model is all that a language needs
+    reshape: Callable[[Data], Data] = lambda data: data  # into a row for each of its items
 
 
 @dataclass(frozen=True)
@@ -85,6 +95,8 @@ class Experiment:
     views: Callable[["Result"], Iterable[View]] = lambda _: ()  # besides those that any run has
     # What a reader of some of a run's rows has to know.
     remarks: Callable[["Result", pd.DataFrame], list[str]] = lambda *_: []
+    # For a paper's paragraph of method: how a run's items got their values.
+    how_scored: Callable[["Result"], str] = lambda _: ""
     # How it reads a file: a row for each item, with `item` and `read as`.
     preview: Callable[[Data, Language], pd.DataFrame] | None = None
     shipped: Sequence[Request] = ()
@@ -136,8 +148,8 @@ def all_options() -> dict[str, list[Option]]:
 def suited(data: Data) -> list[Experiment]:
     """The experiments that can use a file, the likeliest first."""
     every = experiments().values()
-    made_for = [x for x in every if data.kind in x.inputs.made_for]
-    return made_for + [x for x in every if data.kind in x.inputs.also]
+    made_for = [x for x in every if data.kinds & set(x.inputs.made_for)]
+    return made_for + [x for x in every if data.kinds & set(x.inputs.also) and x not in made_for]
 
 
 def measure_in(module: str) -> Measure:

@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
+from ..data.userdata import Layout
+
 FORMAT_VERSION = 1
 READS = "the model reads"  # a setting that only the runs of causal models have
-Value = str | int | bool | None
+Value = str | int | bool | tuple[str, ...] | None
 _FIRST_FIELDS = (
     "experiment", "model", "lang", "protocol", "dataset", "scoring", "precision", "limit",
     "finetune", "lens", "last_layer", "data",
@@ -28,11 +30,19 @@ class Request:
     data: str | None = None  # the name of the user's file
     sheet: str | None = None  # of that file
     keep_lang: bool = False  # whether to run even if that file seems to be in another language
+    column: tuple[str, ...] = ()  # this and the next two are that file's `Layout`
+    good: tuple[str, ...] = ()
+    count_from: int | None = None
 
     # Other options that an experiment declares, where they differ from their defaults.
     more: dict[str, Value] = field(default_factory=dict, hash=False)
 
-    COMMON: ClassVar = ("precision", "limit", "data", "sheet", "keep_lang")  # to all experiments
+    # The options of all experiments.
+    COMMON: ClassVar = ("precision", "limit", "data", "sheet", "keep_lang", *Layout._fields)
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.column, self.good, self.count_from)
 
     def values(self) -> dict[str, Value]:
         return {name: value for name, value in vars(self).items() if name != "more"} | self.more

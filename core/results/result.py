@@ -16,11 +16,11 @@ from ..base.errors import LayerwiseError, first_line
 from ..base.model_names import label
 from ..data.userdata.data import unclashed
 from ..figures.view import View, Viewable
-from . import breakdowns, views
+from . import breakdowns, effects, regions, views
 from .breakdowns import By
 from .declaration import Experiment, experiment_named
 from .record import Record, Request
-from .table import CURVE, ITEM_COLUMNS, LAYER_COLUMNS, MARGIN, WEIGHT, WORD, select
+from .table import CURVE, ITEM_COLUMNS, LAYER_COLUMNS, MARGIN, WEIGHT, select
 
 if TYPE_CHECKING:
     import altair
@@ -32,7 +32,7 @@ DIGESTS = "sha256.json"  # of the folder's other files. Shipped runs and older o
 
 @dataclass(frozen=True, repr=False)
 class Result(Viewable):
-    """A run: its `table`, `by_item`, `skipped_rows`, `record`, `finding` and `chart()`."""
+    """A run: `table`, `by_item`, `skipped_rows`, `record`, `finding`, `chart()`, `effects()`."""
 
     record: Record
     folder: Path
@@ -60,7 +60,7 @@ class Result(Viewable):
         request, experiment = self.request, self.experiment
         parts = [request.data, request.sheet and f"sheet {request.sheet}"]
         parts.append(languages.get(request.lang).name)
-        parts.append(experiment.other_models.get(request.model) or label(request.model))
+        parts.append(self.model_label)
         unusual = experiment.unusual(request)
         for option in experiment.options:
             named = option.choices.get(str(option.of(request)), option.label)
@@ -69,6 +69,10 @@ class Result(Viewable):
         if not self.shipped:
             parts.append(f"yours, {self.record.finished[:19].replace('T', ' ')} UTC")
         return " · ".join(filter(None, parts))
+
+    @property
+    def model_label(self) -> str:
+        return self.experiment.other_models.get(self.request.model) or label(self.request.model)
 
     @property
     def command(self) -> str:
@@ -93,6 +97,24 @@ class Result(Viewable):
     def breakdown(self, by: By, **curve: str) -> pd.DataFrame:
         """The table behind `chart`: the result columns, and a column for each of `by`."""
         return breakdowns.breakdown(self, breakdowns.find_curve(self, curve), by)
+
+    def effects(self, *by: str, region: str | None = None, **curve: str) -> pd.DataFrame:
+        """Each main effect and interaction by layer, on margins or surprisal where it has them.
+
+        The columns begin with term, layer, value, low, high, p (Holm-corrected over layers),
+        n (units) and direction.
+
+        Args:
+            by: up to three columns of the items. With none, those that look like its factors.
+            region: of a surprisal run. The default is its main one.
+            curve: another curve's dataset, readout, condition or metric.
+        """
+        return effects.of_run(self, effects.find_curve(self, curve), by, region).table
+
+    @property
+    def main_region(self) -> str:
+        """What the overall curve is of, in a run whose items are words in regions."""
+        return str(self.record.settings.get(regions.MAIN, ""))
 
     def curve(self, by: str | list[str] = "", **wanted: object) -> pd.DataFrame:
         """Some rows of `summary`: the overall ones, unless a grouping is named."""
@@ -195,7 +217,7 @@ class Result(Viewable):
             idle = [name for name in CURVE if name in own and items[name].nunique() == 1]
             clashing = {name: f"{name}_ours" for name in self.item_groups if name in own}
             items = items.drop(columns=idle).rename(columns=clashing)
-            rows = own.set_index("item").reindex(items["item"].str.partition(WORD)[0])
+            rows = own.set_index("item").reindex(regions.sentence_ids(items["item"]))
             ours = [*items.columns, "layer", "value", "correct"]
             rows = rows.rename(columns=unclashed(list(rows.columns), ours))
             items = items.join(rows.set_axis(items.index))

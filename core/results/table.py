@@ -21,6 +21,7 @@ LAYER_COLUMNS = r"^\d+$"  # of the items
 WEIGHT = " weight"  # after a metric's name among the items: what each counts for in a ratio
 WORD = "/"  # in an item's id, between its sentence and its place there
 MARGIN = "margin"  # as an item's metric: by how much the right answer leads
+SCORING = "scoring"  # a group of items. Amounts that were scored in different ways do not add up
 CURVE = ["dataset", "readout", "condition", "metric"]  # the columns that tell a run's curves apart
 ITEM_COLUMNS = [*CURVE, "item", "unit"]  # any other is a group or a layer
 Curve = Mapping[str, str]
@@ -43,6 +44,7 @@ class Scores:
     weights: NDArray[np.float64] | None = None  # [item, layer], for a ratio such as F1
     sizes: NDArray[np.float64] | None = None  # what each item adds to n, if not 1
     first_layer: int | None = 0  # None for a figure that has no layer
+    is_rate: bool = True  # or else an amount, which has no bounds
 
     @property
     def layers(self) -> Sequence[int | None]:
@@ -86,12 +88,18 @@ def printed(group: Mapping[str, str]) -> str:
     return ", ".join(f"{name}={label}" for name, label in group.items())
 
 
+def mean_of(
+    values: stats.Floats, units: Sequence[str], weights: stats.Floats | None, is_rate: bool
+) -> stats.Estimate:
+    return stats.mean(values, units, weights=weights) if is_rate else stats.amount(values, units)
+
+
 def summarise(request: Request, all_scores: Sequence[Scores]) -> pd.DataFrame:
     rows = []
     for scores in all_scores:
         about = (request.experiment, request.model, request.lang, scores.dataset, request.protocol)
         for group, part in _groups(scores):
-            estimate = stats.mean(part.values, part.units, weights=part.weights)
+            estimate = mean_of(part.values, part.units, part.weights, part.is_rate)
             n = len(part.ids) if part.sizes is None else int(part.sizes.sum())
             which, counts = (part.readout, part.condition, group), (n, part.skipped)
             rows += [
@@ -114,8 +122,9 @@ def itemise(all_scores: Sequence[Scores]) -> pd.DataFrame:
                 frames.append(pd.DataFrame({**about, **layers}))
     if not frames:
         return pd.DataFrame()
-    groups = {name: "" for scores in all_scores for name in scores.groups}
-    return pd.concat(frames, ignore_index=True).fillna(groups)
+    groups = dict.fromkeys(name for scores in all_scores for name in scores.groups)
+    items = pd.concat(frames, ignore_index=True)
+    return items.fillna(dict.fromkeys(items[list(groups)].select_dtypes(exclude="number"), ""))
 
 
 def select(table: pd.DataFrame, **wanted: object) -> pd.DataFrame:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from ..base.errors import LayerwiseError
@@ -13,11 +14,13 @@ from ..figures.curves import MOST_LINES, Line, curves
 from ..figures.points import intervals
 from ..figures.view import View
 from ..text.direction import isolated
-from ..text.findings import Finding, joined, listed, with_interval
+from ..text.findings import Caution, Finding, joined, listed, with_interval
 from . import breakdowns
 from .breakdowns import By
 from .declaration import Metric
+from .items import own_column
 from .record import READS
+from .regions import REGION
 from .table import Curve
 
 if TYPE_CHECKING:
@@ -26,26 +29,41 @@ if TYPE_CHECKING:
 LEAST_ITEMS = 5  # that a finding may rest on
 _MOST_NAMED = 4  # groups in a finding
 _MOST_BREAKDOWNS = 12
+_CEILING = 0.95
 
 
 def of_run(run: "Result", curve: Curve, by: By = (), only: Sequence[str] = ()) -> View:
     """One curve, overall or by groups. `only` keeps some of the series."""
-    if not by and run.curve(**curve).empty:  # it has no overall figure
+    if not by and run.curve(**breakdowns.stored(run, curve)).empty:  # it has no overall figure
         by = breakdowns.groupings(run, curve)[0]
-    names = breakdowns.as_names(by)
+    names = breakdowns.never_pooled(run, curve, by)
     rows = breakdowns.breakdown(run, curve, names)
     labels = rows.iloc[:, len(run.table.columns) :].to_numpy()
     groups = [", ".join(map(": ".join, zip(names, row, strict=True))) for row in labels]
     rows = as_series(rows, [group or "all items" for group in groups])
     rows = rows[rows["series"].isin(only)] if only else rows
-    title = breakdowns.describe(run, curve) + (f", by {listed(names)}" if names else "")
+    title = breakdowns.describe(run, curve, "" if REGION in names else None) + (
+        f", by {listed(names)}" if names else ""
+    )
     metric = run.experiment.metrics[curve["metric"]]
     notes = [
+        *_at_its_ceiling(rows, metric),
         *run.record.notes,
         *run.experiment.remarks(run, rows),
         counts(rows, [run], sizes=False),
     ]
-    return View(title, run.title, draw(rows, metric), [at_the_end(rows, metric.title)], notes)
+    return View(title, run.title, draw(rows, metric), [at_the_end(rows, metric)], notes)
+
+
+def _at_its_ceiling(rows: pd.DataFrame, metric: Metric) -> list[str]:
+    last = rows.groupby("series").tail(1)
+    if not metric.from_margin or np.average(last["value"], weights=last["n"]) < _CEILING:
+        return []
+    said = (
+        f"{metric.title} is at its ceiling at the last layer, so it cannot show whether conditions "
+        "differ there. The margin can: it says by how much the good form leads."
+    )
+    return [Caution(said) if len(last) > 1 else said]
 
 
 def every_view(run: "Result") -> Iterator[View]:
@@ -55,7 +73,7 @@ def every_view(run: "Result") -> Iterator[View]:
     if len(run.curve(**main)):
         yield of_run(run, main)
     yield from (of_run(run, main, by) for by in breakdowns.groupings(run, main)[:_MOST_BREAKDOWNS])
-    own = [name for name in breakdowns.crossable(run, main) if breakdowns.own_column(run, name)]
+    own = [name for name in breakdowns.crossable(run, main) if own_column(run, name)]
     if len(own) > 1:
         with suppress(LayerwiseError):  # they may make too many groups together
             yield of_run(run, main, own[:2])
@@ -72,28 +90,28 @@ def draw(rows: pd.DataFrame, metric: Metric) -> Figure:
     grouped = rows.groupby("series", sort=False)
     if grouped.size().max() > 1 and grouped.ngroups <= MOST_LINES:
         lines = [Line(str(label), part) for label, part in grouped]
-        return curves(lines, metric.title, chance=metric.chance, floor=0.3 if metric.chance else 0)
+        floor = None if metric.unit else 0.3 if metric.chance else 0
+        return curves(lines, metric.axis, chance=metric.chance, floor=floor)
     where = " at the last layer" if rows["layer"].notna().any() else ""
-    return intervals(grouped.tail(1), metric.title + where, metric.chance)
+    return intervals(grouped.tail(1), metric.axis + where, metric.chance, is_rate=not metric.unit)
 
 
-def at_the_end(rows: pd.DataFrame, metric: str) -> Finding:
+def at_the_end(rows: pd.DataFrame, metric: Metric) -> Finding:
     """Each series' last figure or, of many, the lowest and the highest."""
     last = rows.groupby("series", sort=False).tail(1)
     enough = last[last["n"] >= LEAST_ITEMS]
     if enough.empty:
         names = listed(list(last["series"][:_MOST_NAMED]))
         return Finding("There are too few items for a finding: {}.", names)
-    said = Finding(
-        f"{metric}, at the last layer: " if last["layer"].notna().any() else f"{metric}: "
-    )
+    said = Finding(metric.axis + (", at the last layer: " if last["layer"].notna().any() else ": "))
     if len(enough) <= _MOST_NAMED:
-        found = joined((_for(row) for _, row in enough.iterrows()), "; ")
-    elif not differ_clearly(enough):
+        found = joined((_for(row, metric) for _, row in enough.iterrows()), "; ")
+    elif not metric.unit and not differ_clearly(enough):
         found = Finding("no group clearly differs from another")
     else:
         ends = enough.sort_values("value").iloc[[0, -1]]
-        found = joined([Finding("from"), _for(ends.iloc[0]), Finding("to"), _for(ends.iloc[1])])
+        lowest, highest = (_for(row, metric) for _, row in ends.iterrows())
+        found = joined([Finding("from"), lowest, Finding("to"), highest])
     said = joined([said, found], "").then(".")
     return said.then(" The other groups have too few items.") if len(enough) < len(last) else said
 
@@ -159,6 +177,6 @@ def counts(table: pd.DataFrame, runs: Sequence["Result"], sizes: bool = True) ->
     return " ".join([". ".join(said) + ".", *map(leftwards, causal)])
 
 
-def _for(row: "pd.Series[Any]") -> Finding:
+def _for(row: "pd.Series[Any]", metric: Metric) -> Finding:
     name = isolated(row["series"]).replace("{", "{{").replace("}", "}}")  # not a value, so not bold
-    return Finding(f"{{}} for {name}", with_interval(row))
+    return Finding(f"{{}} for {name}", with_interval(row, metric.form()))

@@ -1,5 +1,6 @@
 """Results in words."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
@@ -39,6 +40,8 @@ def percent(share: float) -> str:
 
 def with_interval(row: Any, form: str = ".1%") -> str:
     """Of a row with a value, low and high."""
+    if math.isnan(row["low"]):
+        return f"{row['value']:{form}}"
     return f"{row['value']:{form}} ({row['low']:{form}} to {row['high']:{form}})"
 
 

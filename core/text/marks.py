@@ -1,10 +1,11 @@
-"""The marks with which linguists judge a sentence or a form: `*`, `??`, `#`."""
+"""The marks with which linguists judge a sentence or a form, `*`, `??` and `#`, and `{braces}`."""
 
 import regex
 
 _NOT_EMPHASIS = r"(?![^*]*[^\s*?\[|]\*)"  # as in *are*
 OPENING_MARKS = regex.compile(rf"^(?:\([*?]+\)|[*∗＊?%✓✔✗]|#(?!\d))++{_NOT_EMPHASIS} ?(?=[^|\]])")
 STARRED_WORD = regex.compile(rf"(?<= )\*{_NOT_EMPHASIS}(?=\p{{L}})")
+BRACED = regex.compile(r"\{ ?([^{}]*[^{}\s]) ?\}")  # the critical words
 
 
 def unmarked_forms(listed: str) -> str:

@@ -15,7 +15,8 @@ _CHARACTERS = 1000  # of a row
 
 def preview(data: Data, experiment: Experiment, language: Language) -> tuple[pd.DataFrame, int]:
     """line, `read as` and the groups; and how many items there are in all."""
-    if data.trees and experiment.preview:  # its items are built from the trees
+    if data.kind in experiment.inputs.made_for and data.trees and experiment.preview:
+        # Its items are built from the trees.
         built = experiment.preview(data, language).drop(columns="item")
         return built.head(ROWS), len(built)
     top = replace(data, rows=data.rows[:ROWS])

@@ -7,7 +7,6 @@ from itertools import product
 from .. import languages
 from ..base.errors import LayerwiseError, quoted
 from ..base.model_names import BERT, GPT2, XLM_R
-from ..experiments import surprisal
 from ..experiments.shared import answers
 from ..results import storage
 from ..results.declaration import experiments
@@ -54,7 +53,7 @@ def rebuild(
 
 def examples(device: str | None = None) -> Iterator[Callable[[], object]]:
     """A call for each named example, with the views that a page reaches from it in one click."""
-    sources = [*(experiment.examples for experiment in experiments().values()), surprisal.examples]
+    sources = [experiment.examples for experiment in experiments().values()]
     for source, language in product(sources, languages.known().values()):
         yield from source(language, device)
 

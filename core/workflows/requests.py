@@ -7,6 +7,7 @@ from ..base import host
 from ..base.choices import check_choice
 from ..base.commands import flag
 from ..base.errors import LayerwiseError, quoted
+from ..data.userdata import Layout
 from ..engine.setup import ModelSource, Setup
 from ..results.declaration import all_options, experiment_named, takers
 from ..results.record import Request
@@ -64,6 +65,11 @@ def _check(request: Request) -> None:
     if request.sheet and not request.data:
         raise LayerwiseError(
             f"The sheet {quoted(request.sheet)} is named, but no file. Give one with --data."
+        )
+    if request.layout != Layout() and not request.data:
+        raise LayerwiseError(
+            "--column, --good and --count-from describe a file, and none is named. Give one with "
+            "--data."
         )
 
 

@@ -1,7 +1,7 @@
 """One run of an experiment, from a request to a kept result."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -15,7 +15,7 @@ from ..base.sampling import SEED
 from ..base.versions import versions
 from ..data import userdata
 from ..data.corpora import files
-from ..data.userdata import Data, OtherLanguageError
+from ..data.userdata import Data, Layout, OtherLanguageError
 from ..data.userdata.data import unclashed
 from ..engine import memory
 from ..engine.setup import ModelSource, Setup
@@ -39,6 +39,9 @@ def run(
     lang: str | None = None,
     data: str | os.PathLike[str] | pd.DataFrame | Iterable[Any] | None = None,
     sheet: str | None = None,
+    columns: Mapping[str, str | Sequence[str]] | Sequence[str] | None = None,
+    good: str | Sequence[str] | None = None,
+    count_from: int | None = None,
     keep_lang: bool = False,
     limit: int | None = None,
     fresh: bool = False,
@@ -49,18 +52,18 @@ def run(
     """Run an experiment on its own test sets or on your data, and keep the result.
 
     A run that was interrupted goes on from where it was. The result has `table`, `by_item`,
-    `finding` and `chart(by=...)`.
+    `finding`, `chart(by=...)` and `effects(...)`.
     """
-    own = None
+    own, layout = None, Layout.of(columns, good, count_from)
     if isinstance(data, str | os.PathLike):
         named = userdata.named_language(os.fspath(data))
         lang = lang or (named.code if named else experiment_named(experiment).language)
-        own = userdata.load(data, languages.get(lang).code, sheet)
+        own = userdata.load(data, languages.get(lang).code, sheet, layout)
     elif data is not None:
-        own = userdata.from_memory(data)
+        own = userdata.from_memory(data, layout)
     request = request_for(
         experiment, model, lang, data=own and own.name, sheet=own.sheet if own else sheet,
-        keep_lang=keep_lang, limit=limit, precision=precision, **options,
+        keep_lang=keep_lang, limit=limit, precision=precision, **layout._asdict(), **options,
     )  # fmt: skip
     with store.fresh(fresh):
         return carry_out(request, own, device)
@@ -70,6 +73,19 @@ run.__doc__ = (run.__doc__ or "") + arguments(
     {"experiment": f"{listed(list(experiments()), 'or')}."}
     | {name: describe_option(name) for name in all_options()}
 )
+
+
+def again(run: Result, **changes: Any) -> tuple[Request, Data | None]:
+    """What it takes to repeat a run, with another model or option, on its own copy of the file."""
+    request = run.request
+    given: dict[str, Any] = {x: request.values()[x] for x in ("model", "lang", *request.COMMON)}
+    given |= run.experiment.unusual(request) | changes
+    changed = request_for(request.experiment, **given)
+    if not request.data:
+        return changed, None
+    return changed, userdata.read(
+        request.data, run.data, request.lang, request.sheet, request.layout
+    )
 
 
 def carry_out(request: Request, data: Data | None = None, device: str | None = None) -> Result:
@@ -84,7 +100,7 @@ def compute(
     request: Request, data: Data | None = None, device: str | None = None
 ) -> storage.Finished:
     setup = _setup(request, device)
-    notes = check_data(request, data) if data else []
+    data, notes = check_data(request, data) if data else (None, [])
     with files.recording() as checksums, memory.as_mistake():
         measured = experiment_named(request.experiment).measure(request, setup, data)
     if not measured.scores:
@@ -122,14 +138,23 @@ def compute(
     return storage.Finished(record, tables, measured.weights, raw, measured.checkpoints)
 
 
-def check_data(request: Request, data: Data) -> list[str]:
-    """Refuse a file that does not suit the experiment or the language, or give notes on it."""
+def check_data(request: Request, data: Data) -> tuple[Data, list[str]]:
+    """The file as the experiment reads it, and notes on it. One that does not suit is refused."""
     experiment = experiment_named(request.experiment)
     if experiment not in (others := suited(data)):
+        names = quoted(", ".join(data.header), 300)
+        columns = f" Its columns are {names}. Say which is which with --column ROLE=NAME."
         raise DataError(
             f"{quoted(data.name)} was read as {data.read_as}, which {experiment.name} cannot use. "
             f"Give it {experiment.inputs.described}, or run {' or '.join(x.name for x in others)}."
+            + (columns if len(data.header) > 1 else "")
         )
+    data = experiment.inputs.reshape(data)
+    return data, [*data.notes, *_check_language(request, data)]
+
+
+def _check_language(request: Request, data: Data) -> list[str]:
+    experiment = experiment_named(request.experiment)
     setup = _setup(request)
     sentences = list(data.sentences().values())
     spread = sentences[:: max(len(sentences) // _SAMPLED_SENTENCES, 1)]
@@ -139,11 +164,11 @@ def check_data(request: Request, data: Data) -> list[str]:
     likely = userdata.named_language(data.name) or userdata.other_language(sample, setup.language)
     if likely is None or likely == setup.language:
         check_script(setup, sample, any_language)
-        return data.notes
+        return []
     if not request.keep_lang and not (any_language and setup.model != setup.language.model):
         raise OtherLanguageError(data.name, setup.language, likely)
     check_script(setup, sample, any_language)
-    return [*data.notes, f"It seems to be {likely.name}, but is run as {setup.language.name}."]
+    return [f"It seems to be {likely.name}, but is run as {setup.language.name}."]
 
 
 def _setup(request: Request, device: str | None = None) -> Setup:

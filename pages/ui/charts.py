@@ -1,13 +1,15 @@
 """Showing a view: its findings, its chart or table, its downloads and its notes."""
 
 import html
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import streamlit as st
 
 from layerwise.core.figures.base import SHAPES, Figure, Key
+from layerwise.core.figures.plate import Plate
 from layerwise.core.figures.view import View
+from layerwise.core.text.findings import Finding
 
 from . import text
 
@@ -18,6 +20,7 @@ _SCROLLS = """<style>
   .st-key-{name} > div::before {{ content: "Scroll sideways for the rest →"; font-size: 0.8rem; }}
 }}
 </style>"""
+_TYPES = {"csv": "text/csv", "svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 _SHOWN_ROWS = 25  # of a table, before it scrolls
 
 
@@ -32,6 +35,12 @@ def show(view: View | None, *, heading: bool = False, findings: bool = True, **w
         st.subheader(text.literal(view.title), anchor=False)
     for finding in view.findings if findings else ():
         text.finding(finding)
+    _content(view, **widget)
+    downloads(view)
+    text.notes(view.notes)
+
+
+def _content(view: View, **widget: Any) -> None:
     if view.figure:
         draw(view.figure, view.title, **widget)
     elif len(view.table):
@@ -39,8 +48,6 @@ def show(view: View | None, *, heading: bool = False, findings: bool = True, **w
         formats = dict.fromkeys(view.table.select_dtypes("float").columns, numbers)
         look: dict[str, Any] = {"height": "content" if len(view.table) <= _SHOWN_ROWS else 400}
         st.dataframe(view.table, hide_index=True, column_config=formats, placeholder="–", **look)
-    downloads(view)
-    text.notes(view.notes)
 
 
 def side_by_side(views: Iterable[View | None], **options: Any) -> None:
@@ -50,6 +57,23 @@ def side_by_side(views: Iterable[View | None], **options: Any) -> None:
         for column, view in zip(st.columns(2, gap="medium"), shown[start:], strict=False):
             with column:
                 show(view, **options)
+
+
+def plate(shown: Plate) -> None:
+    """Its panels as a page draws them, and its files as a paper takes them."""
+    for start in range(0, len(shown.views), 2):
+        row = shown.views[start : start + 2]
+        for column, view in zip(
+            st.columns(min(len(shown.views), 2), gap="medium"), row, strict=False
+        ):
+            with column:
+                text.finding(Finding("{}", view.about))
+                _content(view)
+                for finding in view.findings:
+                    text.finding(finding)
+    files = {"csv": lambda: text.as_csv(shown.table)}
+    _files(shown.file_name, files | (shown.files() if shown.views[0].figure else {}))
+    text.notes(shown.notes)
 
 
 def draw(figure: Figure, title: str, **widget: Any) -> None:
@@ -66,16 +90,18 @@ def downloads(view: View) -> None:
     """Below the chart, since Streamlit's own toolbar appears above it."""
     if not len(view.table):
         return
-    kinds = {"csv": (lambda: text.as_csv(view.table), "text/csv")}
+    files = {"csv": lambda: text.as_csv(view.table)}
     if view.figure:
-        kinds |= {
-            "svg": (lambda: view.svg().encode(), "image/svg+xml"),
-            "png": (view.png, "image/png"),
-        }
-    name = view.file_name
+        files |= {"svg": lambda: view.svg().encode(), "png": view.png}
+    _files(view.file_name, files)
+
+
+def _files(name: str, files: Mapping[str, Callable[[], bytes]]) -> None:
     with st.container(horizontal=True, gap="small", key=f"downloads-{_next_number()}"):
-        for kind, (content, mime) in kinds.items():
-            text.file(kind.upper(), content, f"{name}.{kind}", mime, key=str(_next_number()))
+        for kind, content in files.items():
+            text.file(
+                kind.upper(), content, f"{name}.{kind}", _TYPES[kind], key=str(_next_number())
+            )
 
 
 def _key(key: Key) -> str:

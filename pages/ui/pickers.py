@@ -1,7 +1,7 @@
 """Choosing a language, a model, a sentence, and things inside it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -194,12 +194,13 @@ def choice(
     menu: bool = False,
     resets: Sequence[str] = (),
     default: str = "",
+    width: int = 340,
 ) -> str:
     """One of several named options. Without a `default`, that is the first."""
     chosen = address.one_of(name, list(options), default if default in options else None)
     bound = address.bound(name, chosen, resets=resets)
     if menu:
-        st.selectbox(label, list(options), format_func=options.__getitem__, width=340, **bound)
+        st.selectbox(label, list(options), format_func=options.__getitem__, width=width, **bound)
     else:
         st.segmented_control(
             label,
@@ -208,6 +209,23 @@ def choice(
             required=True,
             **bound,
         )
+    return chosen
+
+
+def several(
+    label: str,
+    name: str,
+    options: Mapping[str, str],
+    default: Sequence[str] = (),
+    most: int | None = None,
+    width: int | Literal["stretch"] = 340,
+) -> list[str]:
+    asked = address.get(name, "|".join(default)).split("|")
+    chosen = [option for option in dict.fromkeys(asked) if option in options][:most]
+    look: dict[str, Any] = {"format_func": options.__getitem__, "max_selections": most}
+    st.multiselect(
+        label, list(options), width=width, **look, **address.bound(name, chosen, "|".join)
+    )
     return chosen
 
 

@@ -1,30 +1,30 @@
 """What was read from a user's file."""
 
 import hashlib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePath
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import pandas as pd
 
-from ...base.errors import SentenceError, quoted
+from ...base.errors import DataError, SentenceError, quoted
 from ...base.sampling import item_ids
+from ...text.marks import BRACED
 from ...text.slots import has_slot, parse_slot
 from ..treebanks.trees import Tree
-from . import spellings
+from . import judgements, spellings
+from .layout import ALTERNATING, UNSAID, Layout, Roles
+from .rows import TEXT_COLUMNS, Row
 
 MOST_GROUPS = 50  # a column with more values is kept beside the scores, but not grouped by
-TEXT_COLUMNS = ("good", "bad", "sentence")
 _LONGEST_UNIT = 100  # characters. A longer one, which every item would carry, goes by an id
-Kind = Literal["treebank", "entities", "pairs", "forms", "blanks", "labelled", "sentences"]
+Kind = Literal[
+    "treebank", "entities", "pairs", "forms", "blanks", "labelled", "sentences",
+    "judged", "conditions",
+]  # fmt: skip
 Tagged = list[tuple[str, str]]  # a sentence's tokens, each with its entity label
-
-
-class Row(NamedTuple):
-    line: int
-    cells: Mapping[str, str]
 
 
 def unclashed(own: Collection[str], ours: Collection[str]) -> dict[str, str]:
@@ -48,6 +48,12 @@ class Data:
     entities: Sequence[Tagged] = field(default=(), repr=False)
     sheet: str | None = None  # of a workbook
     remarks: Sequence[str] = ()  # what reading it changed or passed over
+    header: Sequence[str] = ()  # of a table, as it was before its rows were arranged
+    layout: Layout = UNSAID
+    roles: Roles = field(default_factory=dict)  # of the header's columns
+    unit_column: str | None = None
+    label_column: str | None = None
+    region_column: str | None = None  # that holds the critical words, or their position
 
     @property
     def dataset(self) -> str:
@@ -65,10 +71,6 @@ class Data:
     def ids(self) -> list[str]:
         return item_ids("\t".join(row.cells.get(c, "") for c in TEXT_COLUMNS) for row in self.rows)
 
-    @cached_property
-    def unit_column(self) -> str | None:
-        return next((name for name in ("unit", "item") if name in self.columns), None)
-
     @property
     def groups(self) -> list[str]:
         """The columns to group by."""
@@ -78,8 +80,10 @@ class Data:
     def notes(self) -> list[str]:
         """What the user could not tell from the result."""
         said = list(self.remarks)
-        if self.unit_column == "item":
-            said.append("Rows with the same item count as one unit in the intervals.")
+        if self.unit_column not in (None, "unit"):
+            said.append(
+                f"Rows with the same {self.unit_column} count as one unit in the intervals."
+            )
         if many := [name for name in self._label_columns if name not in self.groups]:
             said.append(
                 f"Kept, but with more than {MOST_GROUPS} values and so not grouped by: "
@@ -108,7 +112,37 @@ class Data:
             texts = (row.cells.get("sentence", "") for row in self.rows[:200])
             slots = [text for text in texts if has_slot(text)]
             return "forms" if 2 * sum("|" in text for text in slots) >= len(slots) else "blanks"
-        return "labelled" if "label" in self.columns else "sentences"
+        return "labelled" if self.label_column in self.columns else "sentences"
+
+    @cached_property
+    def kinds(self) -> set[Kind]:
+        """With what else its sentences can be read as."""
+        kinds = {self.kind}
+        if self.verdicts:
+            kinds.add("judged")
+        if self.kind in ("labelled", "sentences") and (
+            self.region_column
+            or any(region.name for row in self.rows for region in row.regions)
+            or any(BRACED.search(row.cells.get("sentence", "")) for row in self.rows)
+            or len(set(self.units.values())) * 2 <= len(self.rows)
+        ):
+            kinds.add("conditions")
+        return kinds
+
+    @cached_property
+    def verdicts(self) -> list[judgements.Verdict]:
+        """Whether each sentence is grammatical. It is empty if the file does not say."""
+        if self.kind not in ("labelled", "sentences"):
+            return []
+        if not (good := self.layout.good):
+            named = self.label_column if "label" in self.layout.roles else None
+            return judgements.of_rows(self.rows, self.groups, named)
+        if not (told := judgements.as_told(self.rows, self.groups, good)):
+            raise DataError(
+                f"No column of {quoted(self.name)} has the label {' and '.join(map(quoted, good))}."
+                f" Give --good the labels of the good rows, or {' or '.join(ALTERNATING)}."
+            )
+        return told
 
     def unit(self, index: int) -> str:
         """A row's independent unit: its `unit` or `item`, or else its text, which repeats share."""
@@ -135,7 +169,8 @@ class Data:
 
     @property
     def _label_columns(self) -> list[str]:
-        return [name for name in self.columns if name not in (*TEXT_COLUMNS, self.unit_column)]
+        others = (*TEXT_COLUMNS, self.unit_column, self.region_column)
+        return [name for name in self.columns if name not in others]
 
     @cached_property
     def _spellings(self) -> dict[str, dict[str, str]]:

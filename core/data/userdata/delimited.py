@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import islice, pairwise
 
 import regex
@@ -10,8 +10,17 @@ import regex
 from ...base import host
 from ...base.errors import DataError, first_line, quoted
 from ...text.words import normalise
-from .data import TEXT_COLUMNS, Row
-from .tables import HEADER_WITHIN, STOP, Cells, Table, column_names, is_header, with_header
+from . import roles
+from .rows import STOP, most
+from .tables import (
+    HEADER_WITHIN,
+    Cells,
+    Table,
+    column_names,
+    is_header,
+    with_any_header,
+    with_header,
+)
 
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas"}
 _QUOTED_NAMES = regex.compile(r'"[^"]*"(?: "[^"]*")+\s*')  # as R's write.table begins
@@ -20,24 +29,54 @@ _QUOTED_NAMES = regex.compile(r'"[^"]*"(?: "[^"]*")+\s*')  # as R's write.table 
 csv.field_size_limit(max(csv.field_size_limit(), host.current.most_bytes))
 
 
-def read(text: str, name: str, named_as_table: bool) -> tuple[Table, str] | None:
-    """The table and its separator's name, if there is a header."""
+def read(
+    text: str, name: str, named_as_table: bool, given: Collection[str]
+) -> tuple[Table, str] | None:
+    """The table and its separator's name. None for lines of text."""
     top = list(islice((line for line in io.StringIO(text) if line.strip()), HEADER_WITHIN))
-    alone = any(is_header([line.strip().strip('"')]) for line in top)
+    alone = any(is_header([line.strip().strip('"')], given) for line in top)
     spaces = {" ": "spaces"} if top and _QUOTED_NAMES.fullmatch(top[0]) else {}
+    cut = {
+        separator: [next(csv.reader([x], delimiter=separator, skipinitialspace=True)) for x in top]
+        for separator in _SEPARATORS | spaces
+    }
+
+    def checked(table: Table, separator: str) -> tuple[Table, str]:
+        if separator in ",;":
+            _check_cuts(table, text.split("\n"), separator, name)
+        return table, (_SEPARATORS | spaces)[separator]
+
     # A header of several columns comes first, since a title may well be "Sentences".
-    for separator, called in (_SEPARATORS | spaces).items():
-        cells = [next(csv.reader([x], delimiter=separator, skipinitialspace=True)) for x in top]
-        headers = (at for at, row in enumerate(cells) if len(row) > 1 and is_header(row))
+    for separator, cells in cut.items():
+        headers = (at for at, row in enumerate(cells) if len(row) > 1 and is_header(row, given))
         found = any(
             (named_as_table and not alone) or not _is_prose(top[at], at, cells) for at in headers
         )
-        if found and (table := with_header(_cells(text, separator, name), name)):
-            if separator in ",;":
-                _check_cuts(table.rows, text.split("\n"), separator, name)
-            return table, called
-    table = with_header(_cells(text, "\0", name), name) if alone else None
-    return table and (table, "one column")
+        if found and (table := with_header(_cells(text, separator, name), name, given)):
+            return checked(table, separator)
+    if alone and (table := with_header(_cells(text, "\0", name), name, given)):
+        return table, "one column"
+    for separator, cells in cut.items():
+        if _are_columns(top, cells, separator, named_as_table):
+            return checked(with_any_header(_cells(text, separator, name), name), separator)
+    return None
+
+
+def _are_columns(
+    lines: Sequence[str], cells: Sequence[list[str]], separator: str, named_as_table: bool
+) -> bool:
+    """Sentences have commas too, but never a tab, and seldom a comma with no space after it."""
+    if separator in "\t ":
+        return most(sum(map(bool, row)) > 1 for row in cells)
+    is_regular = len(cells) > 2 and len({len(row) for row in cells[1:]}) == 1
+    # Names over rows that all have as many cells, of which some are sentences.
+    if is_regular and len(cells[0]) == len(cells[1]) > 1:
+        are_names = not any(" " in cell.strip() or STOP.search(cell.strip()) for cell in cells[0])
+        if are_names and STOP.search(lines[1].strip()):
+            return True
+    tight = rf"|{separator}[^\s\d]" if named_as_table or is_regular else ""
+    sign = regex.compile(rf"\.{separator}{tight}")
+    return most(len(row) > 1 and sign.search(line) for line, row in zip(lines, cells, strict=True))
 
 
 def unquoted(cell: str) -> str:
@@ -51,25 +90,32 @@ def _is_prose(line: str, at: int, cells: Sequence[list[str]]) -> bool:
     names, below = cells[at], cells[at + 1 :]
     if STOP.search(names[-1]):
         return True
-    if "good" in column_names(names) or not regex.search(r"[,;] ", line):
+    if roles.named_pair(column_names(names)) or not regex.search(r"[,;] ", line):
         return False
     opens_with_words = at == 0 and not any(" " in name.strip() for name in names)
     return not opens_with_words and {len(row) for row in below} != {len(names)}
 
 
-def _check_cuts(rows: Sequence[Row], lines: Sequence[str], separator: str, name: str) -> None:
+def _check_cuts(table: Table, lines: Sequence[str], separator: str, name: str) -> None:
     """A comma in a sentence without quotes cuts it in two, and moves the later cells along."""
-    for row in rows:
+    texts = set(roles.named_text(table.header)) or {
+        column
+        for column in table.header
+        if most(STOP.search(row.cells.get(column, "")) for row in table.rows[:HEADER_WITHIN])
+    }
+    if roles.named(table.header, roles.PART):  # a region ends with no stop
+        return
+    for row in table.rows:
         if f"{separator} " not in lines[row.line - 1]:
             continue
         line = normalise(lines[row.line - 1])
-        labels = (text for column, text in row.cells.items() if column not in TEXT_COLUMNS)
+        labels = (text for column, text in row.cells.items() if column not in texts)
         # A row that was typed with a space after every separator shows it only in its labels.
         if not regex.search(rf"{separator}[^\s\d]", line) and not any(map(STOP.search, labels)):
             continue
         for (column, cell), (_, following) in pairwise(row.cells.items()):
             whole = f"{cell}{separator} {following}"
-            unfinished = column in TEXT_COLUMNS and cell and not STOP.search(cell)
+            unfinished = column in texts and cell and not STOP.search(cell)
             if unfinished and following and whole in line:
                 raise DataError(
                     f"Line {row.line} of {quoted(name)} has {quoted(whole, 50)}, which is read as "

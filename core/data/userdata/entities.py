@@ -6,7 +6,8 @@ import regex
 
 from ...base.errors import DataError, quoted
 from ...text.words import normalise
-from .data import Row, Tagged
+from .data import Tagged
+from .rows import Row
 
 ROW = regex.compile(r"(.*\S)\s+(O|[BIMELSU]-\S+)\s*")
 _NEW_DOCUMENT = "-DOCSTART-"

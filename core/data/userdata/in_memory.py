@@ -8,13 +8,14 @@ import pandas as pd
 from ...base.errors import DataError, first_line, quoted
 from . import limits
 from .data import Data
+from .layout import UNSAID, Layout
 from .reading import read
 
 NAME = "table.jsonl"
 _UNNAMED = {1: ["sentence"], 2: ["good", "bad"]}
 
 
-def from_memory(given: pd.DataFrame | Iterable[Any]) -> Data:
+def from_memory(given: pd.DataFrame | Iterable[Any], layout: Layout = UNSAID) -> Data:
     """A list holds sentences, (good, bad) pairs or dicts. Its rows are the lines, from 1."""
     try:
         table = pd.DataFrame(given if isinstance(given, pd.DataFrame | dict) else list(given))
@@ -28,7 +29,7 @@ def from_memory(given: pd.DataFrame | Iterable[Any]) -> Data:
             f"The data {quoted(repr(given))} cannot be read as a table ({first_line(error)}). Give "
             "a DataFrame, a list of sentences or of (good, bad) pairs, or a file's path."
         ) from error
-    return read(NAME, lines.encode(errors="replace"))
+    return read(NAME, lines.encode(errors="replace"), layout=layout)
 
 
 def as_sentences(given: Any) -> tuple[list[str], pd.DataFrame | None]:

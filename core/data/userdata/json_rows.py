@@ -9,15 +9,15 @@ import regex
 
 from ...base.errors import DataError, first_line, quoted
 from ...text.words import normalise
-from . import limits, tables
-from .data import TEXT_COLUMNS, Row
+from . import limits, roles, syntaxgym, tables
+from .rows import Row
 
 OPENING = regex.compile(r'\s*(?:\[\s*)?\{\s*"')
 # What BLiMP keeps for other ways of scoring, and its row numbers.
 _BLIMP_EXTRAS = regex.compile(r".*prefix.*|simple_lm_method|lexically_identical|pairid")
 
 
-def read(text: str, name: str) -> tuple[str, list[Row]]:
+def read(text: str, name: str) -> tuple[str, tables.Table]:
     """The layout in words, and the rows. In one document, a row's `line` is its place, from 1."""
     try:
         document = json.loads(text)
@@ -27,6 +27,8 @@ def read(text: str, name: str) -> tuple[str, list[Row]]:
                 f"Line {error.lineno} of {quoted(name)} is not valid JSON ({error.msg}). Mend it."
             ) from error
         return "JSON lines", _rows(_each_line(text, name), name)
+    if syntaxgym.is_suite(document):
+        return "a SyntaxGym suite", _rows(syntaxgym.regions(document, name), name)
     return "JSON", _rows(enumerate(_records(document), 1), name)
 
 
@@ -46,7 +48,8 @@ def _records(document: Any) -> Iterable[Any]:
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document]
     values = list(document.values())
-    by_column = tables.is_header(document)
+    first = next(iter(values), None)
+    by_column = tables.is_header(document) or ("data" not in document and _is_column(first))
     if by_column and all(isinstance(column, list) for column in values):
         return (dict(zip(document, row, strict=True)) for row in zip_longest(*values))
     if all(isinstance(value, dict) for value in values):
@@ -62,29 +65,34 @@ def _records(document: Any) -> Iterable[Any]:
     return [document]
 
 
-def _rows(records: Iterable[tuple[int, Any]], name: str) -> list[Row]:
-    objects: dict[int, dict[str, Any]] = {}
+def _is_column(cells: object) -> bool:
+    if isinstance(cells, dict):
+        return all(map(str.isdecimal, cells))
+    return isinstance(cells, list) and not any(isinstance(cell, dict | list) for cell in cells)
+
+
+def _rows(records: Iterable[tuple[int, Any]], name: str) -> tables.Table:
+    objects: list[tuple[int, dict[str, Any]]] = []
     keys: dict[str, None] = {}
     for number, record in records:
         if not isinstance(record, dict | str):
             raise _not_a_row(name, number, record)
-        objects[number] = {"sentence": record} if isinstance(record, str) else record
-        keys |= dict.fromkeys(objects[number])
+        objects.append((number, {"sentence": record} if isinstance(record, str) else record))
+        keys |= dict.fromkeys(objects[-1][1])
         limits.check_table(name, len(objects), len(keys))
-    if objects and not tables.is_header(keys):
-        raise tables.no_header(name, min(objects), list(keys))
     columns = dict(zip(keys, tables.column_names(keys), strict=True))
     if "uid" in columns.values():
         columns = {
             k: column for k, column in columns.items() if not _BLIMP_EXTRAS.fullmatch(column)
         }
-    rows = []
-    for number, fields in objects.items():
+    header = list(dict.fromkeys(columns.values()))
+    rows, texts = [], roles.named_text(header)
+    for number, fields in objects:
         values = {columns[key]: value for key, value in fields.items() if key in columns}
-        if any(isinstance(values.get(column), dict | list) for column in TEXT_COLUMNS):
+        if any(isinstance(values.get(column), dict | list) for column in texts):
             raise _not_a_row(name, number, fields)
         rows.append(Row(number, {k: normalise(tables.as_text(v)) for k, v in values.items()}))
-    return rows
+    return tables.Table(header, rows)
 
 
 def _not_a_row(name: str, number: int, record: object) -> DataError:

@@ -7,8 +7,9 @@ from typing import TypeVar
 from ...base.errors import SentenceError
 from ...text.slots import Slot, parse_slot, slot_between
 from ..corpora.minimal_pairs import Pair
-from .data import TEXT_COLUMNS, Data
+from .data import Data
 from .limits import check_length
+from .rows import TEXT_COLUMNS
 
 T = TypeVar("T")
 

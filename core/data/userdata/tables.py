@@ -1,7 +1,8 @@
 """Tables: finding the header, and turning cells into rows."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -9,36 +10,72 @@ import regex
 
 from ...base.errors import DataError, quoted
 from ...text.words import normalise
-from . import limits
-from .data import Row
+from . import limits, roles
+from .rows import STOP, Row
 
 Cells = tuple[int, list[str]]  # a line's number, and its cells
 HEADER_WITHIN = 30  # lines with anything on them
-STOP = regex.compile(r"[.!?…।。！？؟]\W*+$")
-_PAIRS = (
-    ("good", "bad"),
-    ("sentence_good", "sentence_bad"),
-    ("good_sentence", "bad_sentence"),
-    ("grammatical", "ungrammatical"),
-    ("correct", "incorrect"),
-)
-_SENTENCE = ("sentence", "sentences", "text")
+_LETTER = regex.compile(r"\p{L}")
+_LONGEST_NAME = 4  # words
 
 
 class Table(NamedTuple):
+    header: list[str]
     rows: list[Row]
-    titles: int  # lines above the header
+    titles: int = 0  # lines above the header
+    has_names: bool = True  # or else its columns are numbered
+
+    @property
+    def described(self) -> str:
+        if not self.has_names:
+            return " and no header"
+        lines = "lines" if self.titles > 1 else "line"
+        return f", below {self.titles} {lines} of title" if self.titles else ""
 
 
-def with_header(table: Iterable[Cells], name: str) -> Table | None:
-    """The rows below the header, if there is one. A title above it is passed over."""
-    tidy = ((number, list(map(normalise, cells))) for number, cells in table)
-    filled = ((number, cells) for number, cells in tidy if any(cells))
-    top = list(islice(filled, HEADER_WITHIN))
-    headers = [i for i, (_, cells) in enumerate(top) if is_header(cells)]
+def with_header(table: Iterable[Cells], name: str, given: Collection[str]) -> Table | None:
+    """The rows below a header that has a name of ours, or the `given` ones."""
+    top, rest = _filled(table)
+    headers = [i for i, (_, cells) in enumerate(top) if is_header(cells, given)]
     if not headers:
         return None
-    at = max(headers, key=lambda i: sum(map(bool, top[i][1])) > 1)
+    return _below(top, max(headers, key=lambda i: sum(map(bool, top[i][1])) > 1), rest, name)
+
+
+def with_any_header(table: Iterable[Cells], name: str) -> Table:
+    """Of several columns. The header is the first full line, if it holds names and no data."""
+    top, rest = _filled(table)
+    widths = [sum(map(bool, cells)) for _, cells in top]
+    usual = max(Counter(width for width in widths if width > 1).most_common(1), default=(2, 0))[0]
+    at = next((at for at, width in enumerate(widths) if width >= max(usual - 1, 2)), 0)
+    if _are_names(top[at][1], [cells for _, cells in top[at + 1 :]]):
+        return _below(top, at, rest, name)
+    header = [f"column {number + 1}" for number in range(max(len(cells) for _, cells in top))]
+    return _below([(0, header), *top[at:]], 0, rest, name)._replace(has_names=False)
+
+
+def _are_names(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    """A name has letters, is short, and does not come again in its column."""
+    named = {at: cell for at, cell in enumerate(cells) if cell}
+    repeats = (at < len(row) and row[at] == cell for at, cell in named.items() for row in below)
+    return all(
+        _LETTER.search(cell) and cell.count(" ") < _LONGEST_NAME and not _is_sentence(cell)
+        for cell in named.values()
+    ) and (list(cells) in below or not any(repeats))
+
+
+def _is_sentence(cell: str) -> bool:
+    return bool(STOP.search(cell)) and roles.is_sentence(cell)
+
+
+def _filled(table: Iterable[Cells]) -> tuple[list[Cells], Iterable[Cells]]:
+    """The lines in which a header may be, and the rest."""
+    tidy = ((number, list(map(normalise, cells))) for number, cells in table)
+    filled = ((number, cells) for number, cells in tidy if any(cells))
+    return list(islice(filled, HEADER_WITHIN)), filled
+
+
+def _below(top: Sequence[Cells], at: int, rest: Iterable[Cells], name: str) -> Table:
     line, typed = top[at]
     header = column_names(typed)
     while not header[-1]:
@@ -57,7 +94,7 @@ def with_header(table: Iterable[Cells], name: str) -> Table | None:
             "Rename or remove one."
         )
     # Tables that were pasted one under another repeat their header.
-    body = [(number, cells) for number, cells in chain(top[at + 1 :], filled) if cells != typed]
+    body = [(number, cells) for number, cells in chain(top[at + 1 :], rest) if cells != typed]
     if _has_row_numbers(body, len(typed)):
         header.insert(0, "")
     rows = []
@@ -69,7 +106,7 @@ def with_header(table: Iterable[Cells], name: str) -> Table | None:
                 "that holds the separator, or name the extra column."
             )
         rows.append(Row(number, {c: t for c, t in zip(header, cells, strict=False) if c}))
-    return Table(rows, at)
+    return Table(list(filter(None, header)), rows, at)
 
 
 def _has_row_numbers(body: Sequence[Cells], width: int) -> bool:
@@ -78,28 +115,15 @@ def _has_row_numbers(body: Sequence[Cells], width: int) -> bool:
     return numbered and any(cells[-1] for _, cells in body)
 
 
-def no_header(name: str, line: int, cells: Sequence[str]) -> DataError:
-    return DataError(
-        f"{quoted(name)} has no columns named good and bad, and none named sentence: line {line} "
-        f"has {quoted(' | '.join(cells), 50)}. Use those names in the header row."
-    )
-
-
 def column_names(cells: Iterable[str]) -> list[str]:
-    """In lower case, and with `good`, `bad` and `sentence` for the columns that mean them."""
-    names = [normalise(cell).lower() for cell in cells]
-    keys = [name.replace(" ", "_") for name in names]
-    meant = {"good": "good_yours", "bad": "bad_yours"}  # one without the other is just a label
-    for good, bad in _PAIRS:
-        if good in keys and bad in keys:
-            meant = {good: "good", bad: "bad"}
-            break
-    meant |= dict.fromkeys([key for key in _SENTENCE if key in keys][:1], "sentence")
-    return [meant.get(key, name) for key, name in zip(keys, names, strict=True)]
+    return [normalise(cell).lower() for cell in cells]
 
 
-def is_header(cells: Iterable[str]) -> bool:
-    return bool({"good", "sentence"} & set(column_names(cells)))
+def is_header(cells: Iterable[str], given: Collection[str] = ()) -> bool:
+    names = column_names(cells)
+    has_given = bool(given) and set(given) <= set(names)
+    is_study = roles.named(names, roles.UNIT) and roles.named(names, roles.CONDITION)
+    return bool(has_given or is_study or roles.named_text(names))
 
 
 def as_text(value: object) -> str:

@@ -11,9 +11,11 @@ from ... import languages
 from ...base.choices import LENSES, PROTOCOLS
 from ...base.model_names import BERT, BERT_UNCASED, GPT2, MBERT, XLM_R
 from ...data.corpora import minimal_pairs
+from ...data.userdata.pairing import as_pairs
 from ...results.declaration import Experiment, Inputs, Metric, Option, declare, measure_in
 from ...results.record import Request
-from ..shared.options import LENS, LENS_NAMES, PROTOCOL, SCORING
+from ...results.table import MARGIN
+from ..shared.options import LAST_LAYER, LENS, LENS_NAMES, PROTOCOL, SCORING
 from . import stimuli, views
 from .sentence import agreement
 from .tracing import trace
@@ -64,13 +66,16 @@ EXPERIMENT = declare(
         measure_in(f"{__name__}.measuring"),
         {
             "accuracy": Metric("Accuracy", chance=0.5, from_margin=True),
+            MARGIN: Metric("Margin", chance=0, unit="nats"),
             "fewer_pieces_baseline": Metric("The shorter form is the right one"),
             "fewer_pieces_wins": Metric("The shorter form wins", chance=0.5),
         },
         Inputs(
-            "columns named good and bad, sentences with forms such as [are|is], or CoNLL-U",
-            made_for=("pairs", "forms", "treebank"),
+            "a good and a bad column, sentences with forms such as [are|is], the labels of the "
+            "good rows (--good), or CoNLL-U",
+            made_for=("pairs", "forms", "judged", "treebank"),
             any_language=True,
+            reshape=as_pairs,
         ),
         options=(
             Option(
@@ -81,10 +86,11 @@ EXPERIMENT = declare(
                 _first_set,
                 available=minimal_pairs.available,
             ),
+            stimuli.FEATURE,
             PROTOCOL,
             LENS,
             replace(SCORING, default=_usual_scoring),
-            Option("last_layer", "Last layer", "reads no other layer, which is quicker."),
+            LAST_LAYER,
         ),
         built_in=minimal_pairs.available,
         names={
@@ -96,6 +102,7 @@ EXPERIMENT = declare(
         },
         views=views.of_run,
         remarks=views.remarks,
+        how_scored=views.how_scored,
         preview=stimuli.preview,
         shipped=list(_shipped()),
         examples=_examples,

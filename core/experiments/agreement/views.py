@@ -54,6 +54,19 @@ def remarks(_run: Result, rows: pd.DataFrame) -> list[str]:
     ]
 
 
+def how_scored(run: Result) -> str:
+    ways = {
+        "form": "of the form itself, summed over its pieces",
+        "sentence": "of the whole sentence, summed over its words",
+    }
+    used = set(run.items["scoring"]) if "scoring" in run.items else {run.request.scoring}
+    said = ", or ".join(way for name, way in ways.items() if name in used)
+    return (
+        "An item's margin is the score of its grammatical version minus that of its ungrammatical "
+        f"one. It is correct where that is above 0. A score is the log-probability {said}."
+    )
+
+
 def overall(run: Result, overlay: bool = False) -> View:
     request = run.request
     lines = [Line(name, _accuracy(run, name), _COLOURS[name]) for name in conditions(run)]

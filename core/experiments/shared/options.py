@@ -25,6 +25,7 @@ SCORING = Option(
     SCORINGS,
     "auto",
 )
+LAST_LAYER = Option("last_layer", "Last layer", "reads no other layer, which is quicker.")
 ATLAS_SET = Option(
     "dataset",
     "Test set",

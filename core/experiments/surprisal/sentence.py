@@ -175,4 +175,4 @@ def _named(vocabulary: "Vocabulary", word: "WordScores", position: int) -> Score
 
     logprobs = None if vocabulary.unknown in word.pieces else compact(word.logprobs)
     likeliest = [shown(piece) if word.pieces else "" for piece in word.likeliest]
-    return ScoredWord(word.text, len(word.pieces), logprobs, likeliest)
+    return ScoredWord(word.word.text, len(word.pieces), logprobs, likeliest)

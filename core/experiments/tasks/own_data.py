@@ -30,15 +30,16 @@ def own_task(data: Data, left_out: dict[str, str]) -> tuple[Task, dict[str, list
         )
         task = replace(named["token-ner"], labels=lambda _: TokenLabels(labels))
     else:
+        column = data.label_column or ""
         cells = [
-            (text, data.labels(i).get("label")) for i, text in enumerate(data.sentences().values())
+            (text, data.labels(i).get(column)) for i, text in enumerate(data.sentences().values())
         ]
         sentences = [comment(text, label) if text and label else [] for text, label in cells]
         classes = tuple(sorted({sentence[0].label for sentence in sentences if sentence}))
         task = replace(named["sentiment"], labels=lambda _: TokenLabels(classes))
         if not 2 <= len(classes) <= MOST_GROUPS:
             raise DataError(
-                f"The column label of {quoted(data.name)} has one value, or too many. "
+                f"The column {column} of {quoted(data.name)} has one value, or too many. "
                 f"Use 2 to {MOST_GROUPS} classes."
             )
     by_id = dict(zip(data.ids, sentences, strict=True))

@@ -8,7 +8,7 @@ from layerwise.core.results import breakdowns, choosing
 from layerwise.core.results.result import Result
 
 from .. import address, charts, frame, pickers, text
-from . import any_run, common
+from . import any_run, common, effects
 from .launcher import launcher
 
 
@@ -42,6 +42,7 @@ def in_full(run: Result, overlay: bool) -> None:
         by = any_run.pick_groups(run, curve, "construction")
     with frame.mistakes_shown(key=2):
         any_run.show_groups(run, curve, by)
+    effects.show(run, curve)
     with frame.mistakes_shown(key=3):
         mistakes(run, condition)
     verbs("nonce" if condition == "all" else condition)

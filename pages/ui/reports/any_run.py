@@ -1,16 +1,20 @@
 """What can be shown of any run, and so of one on the user's own data."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from layerwise.core.base.commands import command
 from layerwise.core.figures.curves import MOST_LINES
+from layerwise.core.figures.view import View
 from layerwise.core.results import breakdowns, views
+from layerwise.core.results.items import own_column
 from layerwise.core.results.result import Result
 from layerwise.core.results.table import Curve
 from layerwise.core.text.findings import Finding
 
 from .. import charts, frame, pickers, text
-from . import common
+from . import common, effects
 
 _SHOWN_ROWS = 1000
 
@@ -31,6 +35,7 @@ def show(run: Result) -> None:
         about = {"experiment": run.request.experiment, "run": run.name}
         frame.link(frame.COMPARE, "Compare with another run", **about)
     _skipped(run)
+    effects.show(run, curve)
     common.provenance([run], reports=False)
 
 
@@ -61,7 +66,11 @@ def show_groups(run: Result, curve: Curve, by: list[str]) -> None:
         or view.table["layer"].isna().all()
         or run.table["layer"].nunique() == 1
     ):
-        charts.show(view)
+        if margin := _margin(run, curve, by):
+            charts.side_by_side(replace(x, notes=()) for x in (view, margin))
+            text.notes(view.notes)
+        else:
+            charts.show(view)
     else:
         left, right = st.columns(2, gap="medium")
         with left:
@@ -72,6 +81,14 @@ def show_groups(run: Result, curve: Curve, by: list[str]) -> None:
     if by:
         which = {column: value or None for column, value in curve.items()}
         text.commands(command("results", run=run.name, by=by, **which))
+
+
+def _margin(run: Result, curve: Curve, by: list[str]) -> View | None:
+    """The same groups' margins, to stand beside their accuracy."""
+    margin = breakdowns.margin_of(run, curve)
+    if not margin or not set(by) <= set(breakdowns.groupings(run, margin)):
+        return None
+    return views.of_run(run, margin, by)
 
 
 def _in_the_address(curve: Curve) -> str:
@@ -86,7 +103,7 @@ def _in_the_address(curve: Curve) -> str:
 
 def _likely_grouping(run: Result, curve: Curve) -> str:
     """The first of the user's own columns that fits in one chart."""
-    own = (x for x in breakdowns.groupings(run, curve) if breakdowns.own_column(run, x))
+    own = (x for x in breakdowns.groupings(run, curve) if own_column(run, x))
     return next((x for x in own if 1 < run.curve(x, **curve)["level"].nunique() <= MOST_LINES), "")
 
 

@@ -21,7 +21,7 @@ def pick_run(
     name: str = "run",
     *,
     with_experiment: bool = False,
-    resets: Sequence[str] = ("curve", "by", "and"),
+    resets: Sequence[str] = ("curve", "by", "and", "factors", "region", "beside"),
     width: int | Literal["stretch"] = 520,
 ) -> Result:
     """The first is the default."""
@@ -35,14 +35,8 @@ def pick_run(
 def pick_runs(runs: Sequence[Result], default: Sequence[Result]) -> list[Result]:
     """Of those on the experiment's own test sets. The user's data has its own page."""
     named = {run.name: run for run in choosing.in_order(runs) if not run.request.data}
-    asked = address.get("run", "|".join(run.name for run in default))
-    chosen = [name for name in dict.fromkeys(asked.split("|")) if name in named]
-    st.multiselect(
-        "Runs",
-        list(named),
-        format_func=choosing.distinct_labels(list(named.values())).__getitem__,
-        **address.bound("run", chosen, "|".join),
-    )
+    labels = choosing.distinct_labels(list(named.values()))
+    chosen = pickers.several("Runs", "run", labels, [run.name for run in default], width="stretch")
     return [named[name] for name in chosen]
 
 

@@ -4,10 +4,11 @@ import streamlit as st
 
 from layerwise.core import stored_runs
 from layerwise.core.experiments.gender import EXPERIMENT, views
+from layerwise.core.results import breakdowns
 from layerwise.core.results.result import Result
 
 from .. import charts, pickers
-from . import any_run, common
+from . import any_run, common, effects
 from .launcher import launcher
 
 
@@ -38,4 +39,5 @@ def over_professions(run: Result) -> None:
         charts.side_by_side([each, views.against_employment(run, condition, layer)])
     else:
         st.info("No gendered word is among this layer's likeliest fillers.")
+    effects.show(run, breakdowns.find_curve(run, {"condition": condition}))
     common.provenance([run])

@@ -12,6 +12,7 @@ from layerwise.core.engine import checkpoints
 from layerwise.core.engine.setup import default_model
 from layerwise.core.languages import Language
 from layerwise.core.results.declaration import Experiment
+from layerwise.core.results.result import Result
 from layerwise.core.serving import jobs
 from layerwise.core.workflows.requests import request_for
 
@@ -74,13 +75,18 @@ def pick_options(experiment: Experiment, language: Language | None = None) -> di
     return chosen
 
 
-def watch(wanted: Callable[[jobs.Job], bool], view: str) -> None:
-    """The progress of some of the user's jobs. One that ends can be opened in `view`."""
+def watch(wanted: Callable[[jobs.Job], bool], view: str, beside: Result | None = None) -> None:
+    """The progress of some of the user's jobs. One that ends can be opened in `view`.
+
+    If it is the run `beside` with another model, it is added to that run's figure.
+    """
     watching = any(job.running for job in filter(wanted, jobs.own()))
-    st.fragment(_watch, run_every=1 if watching else None)(wanted, view, watching)
+    st.fragment(_watch, run_every=1 if watching else None)(wanted, view, beside, watching)
 
 
-def _watch(wanted: Callable[[jobs.Job], bool], view: str, watching: bool) -> None:
+def _watch(
+    wanted: Callable[[jobs.Job], bool], view: str, beside: Result | None, watching: bool
+) -> None:
     serving.identify()  # a fragment runs again by itself, without the rest of its page
     own = list(filter(wanted, jobs.own()))
     if watching and not any(job.running for job in own):
@@ -98,14 +104,27 @@ def _watch(wanted: Callable[[jobs.Job], bool], view: str, watching: bool) -> Non
         elif job is not own[-1]:
             continue
         elif job.result and job.result.folder.exists():
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.success(f"Finished: {text.literal(job.result.title)}")
-                if st.button("Show the result", f"show-{job.id}", type="primary"):
-                    address.put(run=job.result.name, view=view, lang=job.request.lang)
-                    st.rerun()
+            _success(job.id, job.result, view, beside)
         elif not job.result:
             again = "Run the same data again" if job.request.data else "Run it again"
             st.info(f"The run for {name} is stopped. {again} to go on from where it was.")
+
+
+def _success(job: str, run: Result, view: str, beside: Result | None) -> None:
+    panels = list(filter(None, address.get("beside", "").split("|")))
+    if beside and run.name in (beside.name, *panels):
+        return
+    is_panel = beside and run.request.model != beside.request.model
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.success(f"Finished: {text.literal(run.title)}")
+        if st.button(
+            "Set it beside" if is_panel else "Show the result", f"show-{job}", type="primary"
+        ):
+            if is_panel:
+                address.put(beside="|".join([*panels, run.name]))
+            else:
+                address.put(run=run.name, view=view, lang=run.request.lang, beside=None)
+            st.rerun()
 
 
 def _failure(job: jobs.Job, name: str) -> None:
