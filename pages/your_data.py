@@ -32,8 +32,8 @@ The author of the book writes well., The author of the book write well., none
 The author of the books writes well., The author of the books write well., plural"""
 PASTED = "pasted.txt"
 HINT = (
-    "A sheet as you have it: a pair in each row, or a row for each item and condition, with any "
-    "critical words as {were}. Or a sentence on each line, plain or with [are|is] or ___."
+    "A pair in each row, a row for each item and condition, or a sentence on each line. You can "
+    "mark critical words as {were}, forms as [are|is], and a blank as ___."
 )
 
 

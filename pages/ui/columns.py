@@ -22,7 +22,7 @@ _NAMES = {
 }
 _USUAL = ("sentence", "good", "bad", "unit", "region")
 _TURNS = {turn: f"The {turn} of every two rows" for turn in ALTERNATING}
-_WIDTH = 170
+_WIDTH = 142
 
 
 def said(table: Data) -> Layout:

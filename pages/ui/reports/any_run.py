@@ -17,6 +17,7 @@ from .. import charts, frame, pickers, text
 from . import common, effects
 
 _SHOWN_ROWS = 1000
+_GROUP_WIDTH = 240  # so that two stand beside the curve
 
 
 def show(run: Result) -> None:
@@ -49,12 +50,13 @@ def pick_curve(run: Result, name: str = "curve", default: Curve | None = None) -
 def pick_groups(run: Result, curve: Curve, default: str = "") -> list[str]:
     """None, one, or two to combine."""
     options = {name: name or "nothing" for name in (default, "", *breakdowns.groupings(run, curve))}
-    first = pickers.choice("Group by", "by", options, menu=True)
+    first = pickers.choice("Group by", "by", options, menu=True, width=_GROUP_WIDTH)
     crossable = breakdowns.crossable(run, curve)
     if first not in crossable or len(crossable) < 2:
         return [first] if first else []
     options = {name: name or "nothing" for name in ("", *crossable) if name != first}
-    return list(filter(None, [first, pickers.choice("And by", "and", options, menu=True)]))
+    second = pickers.choice("And by", "and", options, menu=True, width=_GROUP_WIDTH)
+    return list(filter(None, [first, second]))
 
 
 def show_groups(run: Result, curve: Curve, by: list[str]) -> None:
