@@ -129,7 +129,7 @@ def _as_minicons_scores(bench: Bench, texts: Sequence[str]) -> Floats:
 def _probes(bench: Bench) -> Iterator[Row]:
     language, model = bench.setup.language, bench.setup.load()
     splits = atlas_splits(
-        language, model.vocabulary, "default", round(PROBE_SENTENCES * bench.scale)
+        language, model.vocabulary, "default", max(round(PROBE_SENTENCES * bench.scale), 8)
     )
     swap, dev = traceless(language), splits.dev[: len(splits.train) // 8]
     groups = versions(splits.train, swap, training.swaps_per_source(len(splits.train)))

@@ -30,6 +30,10 @@ The key to the cabinet is here., The key to the cabinet are here., none
 The key to the cabinets is here., The key to the cabinets are here., plural
 The author of the book writes well., The author of the book write well., none
 The author of the books writes well., The author of the books write well., plural"""
+SAY_WHICH = (
+    "Say below which column is which. With a column for each condition, choose them all as "
+    "Sentence. With a column for each part of the sentence, choose them all as Region."
+)
 PASTED = "pasted.txt"
 HINT = (
     "A pair in each row, a row for each item and condition, or a sentence on each line. You can "
@@ -65,7 +69,7 @@ def read(name: str, raw: bytes, language: Language, place: DeltaGenerator) -> Da
     try:
         data = kept("data", (key, layout), lambda: userdata.arranged(table, layout))
     except ColumnsError as error:
-        st.warning(text.literal(f"{error.cause}. Say below which column is which."))
+        st.warning(text.literal(f"{error.cause}. {SAY_WHICH}"))
     finally:  # also under an error, which a picker may mend
         with place:
             columns.pick(table, data)

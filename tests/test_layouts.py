@@ -133,6 +133,7 @@ WITH_REGIONS = {
     "from 0": (long(position=5), {}),
     "from 1": (long(position=6), {"count_from": 1}),
     "pairs": (csv(good=GOOD, bad=BAD), {}),
+    "beside a question": (long(**{"key word": LONG["verb"], "question": "Was it so?"}), {}),
 }
 
 
@@ -146,6 +147,9 @@ def test_named_regions_are_the_same_in_rows_columns_and_json():
     expected = sorted(LONG["start"] + " | " + LONG["verb"] + " | " + LONG["rest"])
     in_columns = LONG[["item", "condition", "start", "verb", "rest"]].to_csv(index=False)
     assert marked(in_columns.encode()) == expected
+    by_factor = {"Item No.": LONG["item"], "Kind": LONG["ok"].map({True: "Fine", False: "Odd"})}
+    with_title = b"My study\n\n" + csv(**by_factor, **LONG[["start", "verb", "rest"]], Notes="")
+    assert marked(with_title) == expected
     assert marked(BY_REGION.to_csv(index=False).encode()) == expected
     assert marked(suite(), name="suite.json") == expected
 
@@ -187,3 +191,9 @@ def test_the_layout_is_part_of_a_run(tiny, saved, home):
 def test_published_files_are_read_as_they_are(corpora, pattern):
     file = files.locate(files.find(pattern)[0])
     assert len(slots(file.read_bytes(), name=file.name)) == 1000
+
+
+def test_the_parts_of_a_condition_are_the_likely_factors(tiny, saved, home):
+    run = lw.run("surprisal", data=saved(long().decode()), model=tiny("gpt2"))
+    assert lw.study(run).by == ["gram_vs_ungram", "sg_vs_pl"]
+    assert lw.study(run).means().table["series"].iloc[0] == "gram, sg"

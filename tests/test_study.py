@@ -90,6 +90,7 @@ def test_a_figure_is_one_page_of_lines_and_letters(runs, tmp_path, capsys, kind)
     assert "Holm" in capsys.readouterr().out
     (page,) = pypdf.PdfReader(tmp_path / "a.pdf").pages
     assert not page.images
+    assert 14 < page.mediabox.width / 72 * 2.54 <= 18
     for text in (
         page.extract_text(),
         "".join(ElementTree.parse(tmp_path / "a.svg").getroot().itertext()),

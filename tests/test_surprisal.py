@@ -213,3 +213,9 @@ def test_the_second_sentence_stays_while_the_first_is_edited(tiny):
     checked(app.text_input(key="sentence").set_value("The table is.").run())
     assert (address(app)["second"], charts(app)) == ("The keys is.", 3)
     assert charts(opened("surprisal", model=tiny(), sentence="The keys [are|is] late.")) == 3
+
+
+def test_a_causal_models_first_word_is_not_its_least_expected(real):
+    answer = lw.surprisal("Tomorrow the kids is at home.", model=real(GPT2))
+    assert answer.table.query("layer == 12")["surprisal"].argmax() == 0
+    assert "Tomorrow" not in answer.finding

@@ -2,9 +2,10 @@
 
 import zipfile
 from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import Path
 
-import safetensors.torch
+import safetensors
 import torch
 from torch import Tensor
 
@@ -12,19 +13,20 @@ from ..base.errors import ModelError, quoted
 from .checkpoints import Checkpoint
 from .downloads import WEIGHTS
 
+Tensors = dict[str, Callable[[], Tensor]]  # each is touched only when it is asked for
 _OLD_NAMES = {"LayerNorm.gamma": "LayerNorm.weight", "LayerNorm.beta": "LayerNorm.bias"}
 _NOT_WEIGHTS = (
     "position_ids", "token_type_ids", "inv_freq", "masked_bias", ".attn.bias", ".attention.bias",
 )  # fmt: skip
 
 
-def reader(checkpoint: Checkpoint) -> Callable[[], dict[str, Tensor]]:
+def reader(checkpoint: Checkpoint) -> Callable[[], Tensors]:
     """Each call maps the tensors from their files, so only what is used is read from the disk."""
     files = [checkpoint.folder / name for name in _files(checkpoint)]
     # torch's oldest format cannot be mapped, so it is read once.
     old = {x: _unpickled(x, mapped=False) for x in files if _is_old(x)}
 
-    def read() -> dict[str, Tensor]:
+    def read() -> Tensors:
         tensors = {
             name: x for file in files for name, x in (old.get(file) or _mapped(file)).items()
         }
@@ -42,7 +44,8 @@ def count(checkpoint: Checkpoint) -> int:
         if _is_old(file):
             total += file.stat().st_size // 4
         else:  # a pickle may name one table twice
-            total += sum({x.data_ptr(): x.numel() for x in _mapped(file).values()}.values())
+            tensors = [tensor() for tensor in _mapped(file).values()]
+            total += sum({x.data_ptr(): x.numel() for x in tensors}.values())
     return total
 
 
@@ -50,14 +53,17 @@ def _is_old(file: Path) -> bool:
     return file.suffix != ".safetensors" and not zipfile.is_zipfile(file)
 
 
-def _mapped(file: Path) -> dict[str, Tensor]:
-    is_pickle = file.suffix != ".safetensors"
-    return _unpickled(file, mapped=True) if is_pickle else safetensors.torch.load_file(file)
+def _mapped(file: Path) -> Tensors:
+    if file.suffix != ".safetensors":
+        return _unpickled(file, mapped=True)
+    opened = safetensors.safe_open(file, "pt")
+    return {name: partial(opened.get_tensor, name) for name in opened.keys()}  # noqa: SIM118
 
 
-def _unpickled(file: Path, mapped: bool) -> dict[str, Tensor]:
+def _unpickled(file: Path, mapped: bool) -> Tensors:
     """torch reads only the tensors, and runs nothing."""
-    return torch.load(file, "cpu", weights_only=True, mmap=mapped)  # type: ignore[no-any-return]
+    tensors = torch.load(file, "cpu", weights_only=True, mmap=mapped)
+    return {name: tensor.detach for name, tensor in tensors.items()}
 
 
 def check_encoder(

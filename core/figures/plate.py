@@ -19,8 +19,9 @@ from .view import View
 if TYPE_CHECKING:
     import altair
 
-# In pixels. One panel fits a column, and two a page's width, with letters of about 8 points.
-_WIDTH, _HEIGHT, _LETTER = 300, 210, 7
+_WIDTH, _HEIGHT, _LETTER = 300, 210, 7  # in pixels
+# Points to a pixel: a panel fits a column, with letters of 8.5 points. The page is 18 cm wide.
+_SCALE, _PAGE = 0.65, 510
 _LOOK = {
     "font": "Helvetica, Arial, sans-serif",
     "axis": {"labelFontSize": 13, "titleFontSize": 13, "titleFontWeight": "normal"}
@@ -61,12 +62,12 @@ class Plate:
         return altair.VConcatChart.from_dict(self._spec())
 
     def svg(self) -> str:
-        return standing_alone.svg(self._spec())
+        return standing_alone.shrunk(standing_alone.svg(self._spec()), _SCALE, _PAGE)
 
     def files(self) -> dict[str, Callable[[], bytes]]:
         """What makes it in each format."""
         return {
-            "pdf": lambda: standing_alone.pdf(self._spec()),
+            "pdf": lambda: standing_alone.pdf(self.svg()),
             "svg": lambda: self.svg().encode(),
             "png": lambda: standing_alone.png(self._spec(), scale=4),
         }

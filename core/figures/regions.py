@@ -8,7 +8,7 @@ from ..text.direction import isolated
 from .base import EVERY_LABEL, Figure, exact, layer, name, number, tooltip
 from .curves import Line, keys_of, stacked
 
-_REGION_WIDTH, _APART = 80, 0.07  # in pixels; and of a region's width, between two lines' points
+_REGION_WIDTH, _APART = 88, 0.07  # in pixels; and of a region's width, between two lines' points
 
 
 def by_region(

@@ -1,12 +1,14 @@
 """What a chart needs outside a page: its own data, ink and legend, and a file to be saved as."""
 
 import json
+import re
 from collections.abc import Sequence
 
 from ..text.direction import isolated
 from .base import INK, Figure, Key, Spec, layer, name
 
 WIDTH = 640
+_SIZE = re.compile(r'width="([\d.]+)" height="([\d.]+)"')
 
 
 def records(figure: Figure) -> list[Spec]:
@@ -39,10 +41,20 @@ def svg(spec: Spec) -> str:
     return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
 
 
-def pdf(spec: Spec) -> bytes:
+def shrunk(drawn: str, scale: float, widest: float) -> str:
+    """An SVG at another size. What is in it follows, since it has a viewBox."""
+    size = _SIZE.search(drawn)
+    assert size
+    width, height = map(float, size.groups())
+    scale = min(scale, widest / width)
+    return drawn.replace(size[0], f'width="{width * scale:.1f}" height="{height * scale:.1f}"', 1)
+
+
+def pdf(drawn: str) -> bytes:
+    """From an SVG, with a point to each of its pixels."""
     import vl_convert
 
-    return vl_convert.vegalite_to_pdf(spec, allowed_base_urls=[])
+    return vl_convert.svg_to_pdf(drawn)
 
 
 def png(spec: Spec, scale: float = 2) -> bytes:

@@ -75,7 +75,7 @@ class Design:
         (factor, level), *others = contrast.items()
         said = f"{level} minus {self.levels[factor][0]}"
         for factor, level in others:
-            said = f"({said}) in {level} minus ({said}) in {self.levels[factor][0]}"
+            said = f"({said}) at {factor} = {level}, minus the same at {self.levels[factor][0]}"
         return said
 
     def estimate(self, contrast: Contrast) -> pd.DataFrame | None:

@@ -66,7 +66,8 @@ def likely_factors(run: "Result", curve: Curve) -> list[str]:
     within = labels.groupby(items.about["unit"].to_numpy()).nunique().mean()
     own = [name for name in own if within[name] > 1.5] or own
     crossed: list[str] = []
-    for name in own:
+    # A condition's parts come before the condition itself.
+    for name in sorted(own, key=lambda name: labels[name].nunique()):
         known = labels[[*crossed, name]].replace("", None).dropna()
         cells = prod(known.nunique())
         if len(known.drop_duplicates()) == cells <= _LIKELY_CELLS and len(crossed) < MOST_FACTORS:
@@ -227,7 +228,10 @@ def _why_none(run: "Result", names: Sequence[str], designs: dict[str, Design]) -
         f"No effect of {listed(list(map(quoted, names)))} can be estimated, as fewer than two "
         "units have the cells for it."
     )
-    remedy = "Use factors that are crossed, and check the column of items (--column unit=NAME)."
+    remedy = (
+        "Leave out any factor that follows from the others, as a condition does from its parts. "
+        "Otherwise check the column of items (--column unit=NAME)."
+    )
     return " ".join([said, *(_on_scorings(run, designs) or [remedy])])
 
 

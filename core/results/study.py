@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from ..base.errors import LayerwiseError
+from ..data.userdata.rows import join
 from ..figures.base import PALETTE, SHAPES, Figure
 from ..figures.curves import MOST_LINES, Line, curves
 from ..figures.plate import Plate
@@ -23,7 +24,7 @@ from .result import Result
 from .table import SCORING
 
 FIGURES = {"effects": "Effects", "means": "Condition means", "regions": "Region by region"}
-_SHOWN_WORDS = 12  # letters of a region's example
+_SHOWN_WORDS, _SHOWN_EXAMPLES = 14, 4  # a region's examples: their letters, and how many
 Draw = Callable[..., Figure]  # from the lines, and the `extent` of every panel's values
 
 
@@ -76,9 +77,9 @@ class Study:
         metric = self.sides[0].metric
         tables = [self._means(side, self.by, self.region) for side in self.sides]
         caption = f"{self._measure} by {listed(self.by)}, at each layer. {wording.BANDS}"
-        if metric.unit and _is_dwarfed_by_layer_0(pd.concat(tables)):
+        if views.is_dwarfed_by_layer_0(pd.concat(tables), metric):
             tables = [table[table["layer"] > 0] for table in tables]
-            caption += " Layer 0 lies far outside this scale, and is left out."
+            caption += f" {views.NO_LAYER_0}"
         draw = partial(curves, axis=self._axis, chance=metric.chance, floor=None)
         panels = [
             replace(view, findings=[views.at_the_end(table, metric)])
@@ -138,7 +139,10 @@ class Study:
         labels = rows[list(along)].join(own)
         named = [x for x in map(str, labels) if named is None or x in named or x == SCORING]
         ranks = {x: labels[x].map(effects.levels(*side, x).index) for x in named}
-        series = [", ".join(f"{x}: {row[x]}" for x in named) for row in labels.to_dict("records")]
+        series = [
+            ", ".join(wording.with_name(x, row[x]) for x in named)
+            for row in labels.to_dict("records")
+        ]
         order = pd.DataFrame(ranks, rows.index).sort_values(named, kind="stable").index
         return rows.assign(series=[name or "all items" for name in series]).loc[order]
 
@@ -199,12 +203,6 @@ def study(
     return Study(sides, names, region)
 
 
-def _is_dwarfed_by_layer_0(rows: pd.DataFrame) -> bool:
-    """A causal model's embeddings predict their own piece again, and give others 100 bits."""
-    every, later = (x["value"].max() - x["value"].min() for x in (rows, rows[rows["layer"] > 0]))
-    return bool(every > 2 * later)
-
-
 def _at_layer(rows: pd.DataFrame, layer: int | None) -> pd.DataFrame:
     first, last = rows["layer"].min(), rows["layer"].max()
     if layer is not None and not first <= layer <= last:
@@ -216,10 +214,10 @@ def _region_labels(run: Result) -> dict[str, str]:
     """Each region's name, over the words that it has in the first item's sentences."""
     first = run.items[run.items["unit"] == run.items["unit"].iloc[0]]
     texts = first.groupby([regions.REGION, regions.sentence_ids(first["item"])], sort=False)["word"]
-    joined = texts.agg(" ".join)
+    joined = texts.agg(lambda words: join(words)[0])
     labels = {}
     for name in regions.names(run.items):
-        examples = list(dict.fromkeys(joined.get(name, ())))[:2]
+        examples = list(dict.fromkeys(joined.get(name, ())))[:_SHOWN_EXAMPLES]
         shown = (x if len(x) <= _SHOWN_WORDS else f"{x[: _SHOWN_WORDS - 1]}…" for x in examples)
         labels[name] = "\n".join([name, *shown])
     return labels

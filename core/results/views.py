@@ -30,6 +30,7 @@ LEAST_ITEMS = 5  # that a finding may rest on
 _MOST_NAMED = 4  # groups in a finding
 _MOST_BREAKDOWNS = 12
 _CEILING = 0.95
+NO_LAYER_0 = "Layer 0 lies far outside this scale, and is left out."
 
 
 def of_run(run: "Result", curve: Curve, by: By = (), only: Sequence[str] = ()) -> View:
@@ -52,7 +53,15 @@ def of_run(run: "Result", curve: Curve, by: By = (), only: Sequence[str] = ()) -
         *run.experiment.remarks(run, rows),
         counts(rows, [run], sizes=False),
     ]
+    if is_dwarfed_by_layer_0(rows, metric):
+        rows, notes = rows[rows["layer"] > 0], [NO_LAYER_0, *notes]
     return View(title, run.title, draw(rows, metric), [at_the_end(rows, metric)], notes)
+
+
+def is_dwarfed_by_layer_0(rows: pd.DataFrame, metric: Metric) -> bool:
+    """A causal model's embeddings predict their own piece again, and give others 100 bits."""
+    every, later = (x["value"].max() - x["value"].min() for x in (rows, rows[rows["layer"] > 0]))
+    return bool(metric.unit and every > 2 * later)
 
 
 def _at_its_ceiling(rows: pd.DataFrame, metric: Metric) -> list[str]:

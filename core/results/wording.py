@@ -6,6 +6,7 @@ import pandas as pd
 
 from .. import languages
 from ..base.model_names import label
+from ..data.userdata.arranging import VERSUS
 from ..text.findings import Finding, listed, p_value, spans, with_interval
 from . import regions
 from .comparison import CLEAR, Side
@@ -20,12 +21,18 @@ BANDS = "Bands are 95% intervals over items."
 _MOST_FINDINGS = 4
 
 
+def with_name(factor: str, levels: str) -> str:
+    """A factor that is called after its levels needs no naming."""
+    return levels if VERSUS in factor else f"{factor}: {levels}"
+
+
 def named_effects(table: pd.DataFrame) -> pd.DataFrame:
     """With a `series` for each effect, and whether it is `clear`."""
     several = table.groupby("term")["direction"].transform("nunique") > 1
     terms = table["term"].str.replace(":", " × ")
     is_main = ~table["direction"].str.startswith("(")
-    series = terms.where(~(is_main | several), terms + ": " + table["direction"])
+    in_full = pd.Series(map(with_name, terms, table["direction"]), table.index)
+    series = terms.where(~(is_main | several), in_full)
     if table[SCORING].nunique() > 1:
         series += ", by " + table[SCORING]
     return table.assign(series=series, clear=table["p"] < CLEAR)
@@ -46,9 +53,11 @@ def _of_effect(rows: pd.DataFrame, metric: Metric) -> Finding:
     size = with_interval(last, metric.form(signed=True))
     where = " at the last layer" if rows["layer"].notna().all() else ""
     unit = f" {metric.unit}" if metric.unit else ""
-    said = Finding(
-        f"{{}} is {{}}{unit}{where}, with {{}}.", last["series"], size, p_value(last["p"])
-    )
+    alone = p_value(last["p_uncorrected"])
+    said = Finding(f"{{}} is {{}}{unit}{where}, with {{}}", last["series"], size, alone)
+    if p_value(last["p"]) != alone:
+        said = said.then(" ({} when corrected for testing every layer)", p_value(last["p"]))
+    said = said.then(".")
     if len(rows) == 1:
         return said
     clear = rows[rows["clear"]]
@@ -58,7 +67,9 @@ def _of_effect(rows: pd.DataFrame, metric: Metric) -> Finding:
     }
     parts = [f"{side} 0 at {spans(list(layers))}" for side, layers in sides.items() if len(layers)]
     return said.then(
-        f" It is clearly {', and '.join(parts)}." if parts else " It is clear at no layer."
+        f" It is clearly {', and '.join(parts)}."
+        if parts
+        else " After correction it is clear at no layer."
     )
 
 
@@ -103,7 +114,8 @@ def method(sides: Sequence[Side], found: Sequence[Effects], region: str | None) 
     ]
     if table["missing"].any():
         said.append(
-            f"Items that lacked a cell were left out of an effect ({_range(table['missing'])})."
+            "Items that lacked a needed condition were left out of an effect "
+            f"(at most {table['missing'].max():,} of them)."
         )
     if table[SCORING].nunique() > 1:
         said.append("Items that were scored in different ways were analysed apart.")

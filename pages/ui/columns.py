@@ -119,6 +119,6 @@ def _box(
 
     look = {"placeholder": "none", "key": key, "on_change": on_change, **look}
     if several:
-        st.multiselect(label, options, width=_WIDTH * (2 if len(chosen) > 1 else 1) + 30, **look)
+        st.multiselect(label, options, width=_WIDTH * min(len(chosen) or 1, 4) + 30, **look)
     else:
         st.selectbox(label, options, index=None, width=_WIDTH, **look)

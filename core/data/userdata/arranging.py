@@ -13,6 +13,8 @@ from .layout import ALTERNATING, UNSAID, Layout
 from .rows import CRITICAL, TEXT_COLUMNS, Region, Row, join
 
 _CONDITION, _ITEM = "condition", "item"
+VERSUS = "_vs_"  # a factor that has no name is called after its levels: sg_vs_pl
+_LONGEST_NAME = 40
 
 
 def arranged(table: Data, layout: Layout) -> Data:
@@ -141,10 +143,14 @@ def as_pair(good: Row, bad: Row) -> Row:
 def _with_factors(data: Data) -> Data:
     """Conditions such as gram_sg, gram_pl, ungram_sg and ungram_pl give a column for each part."""
     for column in roles.named(data.columns, roles.CONDITION):
-        labels = {label for row in data.rows if (label := row.cells.get(column, "").lower())}
+        labels = [
+            *dict.fromkeys(x for row in data.rows if (x := row.cells.get(column, "").lower()))
+        ]
         if not (split := _crossed(labels)):
             continue
-        names = [f"{_CONDITION}_{n}" for n in range(1, len(next(iter(split.values()))) + 1)]
+        names = [VERSUS.join(dict.fromkeys(x)) for x in zip(*split.values(), strict=True)]
+        if len(set(names)) < len(names) or max(map(len, names)) > _LONGEST_NAME:
+            names = [f"{_CONDITION}_{number}" for number in range(1, len(names) + 1)]
         if set(names).isdisjoint(data.columns):
             factors = (split.get(row.cells.get(column, "").lower(), ()) for row in data.rows)
             rows = [
@@ -156,7 +162,7 @@ def _with_factors(data: Data) -> Data:
     return data
 
 
-def _crossed(labels: set[str]) -> dict[str, list[str]]:
+def _crossed(labels: Sequence[str]) -> dict[str, list[str]]:
     """Each label's parts, if every combination of them is there."""
     for separator in "_-./, ":
         split = {label: [part.strip() for part in label.split(separator)] for label in labels}

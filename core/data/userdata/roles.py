@@ -33,13 +33,16 @@ _CRITICAL = (
 )  # fmt: skip
 PART = ("region_name", "region", "region_number", "region_num", "region_id", "roi", "zone")
 _WORD = ("word", "token")
+_BESIDE = ("question", "answer", "note", "notes", "comment", "comments", "translation", "gloss")
 _PREFIX = ("prefix", "preamble", "context", "prompt")
 _SUFFIX = ("suffix", "continuation", "ending", "rest", "spillover")
 _CONTINUATION = ("continuation", "completion", "target")
 CONDITION = ("condition", "condition_name", "cond")
+_CRITICAL_PART = regex.compile(r"\b(?:critical|disambig|target)|\b(?:word|region)$")
 _NUMBERED_REGION = regex.compile(r"(?:region|reg|r)_?\d+")
 POSITIONS = regex.compile(r"(\d{1,6})(?:\.0)?(?: ?[-–:] ?(\d{1,6}))?")
 _SAMPLE = 200  # rows
+_MOST_LEVELS = 4  # of a column that is taken for a factor
 _LEAST_WORDS = 3  # of a sentence that has no stop
 
 
@@ -210,9 +213,10 @@ class _Guess:
         if not texts:
             likeliest = sorted(self.free, key=self._variety)[-1:]
             raise self.unsure("has no column of sentences", sentence=likeliest)
-        if not all(self._are_alike(*two) for two in combinations(texts, 2)):
-            raise self.unsure("has several columns of different text", sentence=texts[:1])
-        return texts
+        statements = [x for x in texts if not named([x], _BESIDE)] or texts
+        if not all(self._are_alike(*two) for two in combinations(statements, 2)):
+            raise self.unsure("has several columns of different text", sentence=statements[:1])
+        return statements
 
     def _are_alike(self, *columns: str) -> bool:
         def alike(row: Row) -> bool:
@@ -233,14 +237,21 @@ class _Guess:
         """Neighbouring columns that make a sentence together."""
         if len(numbered := [x for x in self.free if _NUMBERED_REGION.fullmatch(_key(x))]) > 1:
             return numbered
-        if not (condition := named(self.free, CONDITION)) or named(self.free, PART + _PREFIX):
+        condition = named(self.free, CONDITION)
+        if not (condition or self.roles["unit"]) or named(self.free, PART + _PREFIX):
             return []
-        after = self.free[self.free.index(condition[0]) + 1 :]
+        after = self.free[self.free.index(condition[0]) + 1 :] if condition else self.free
+        after = [x for x in after if not named([x], _BESIDE)]
         opens = [x for x in after if most(text[0].isupper() for text in self.cells(x))]
         ends = [x for x in after if most(map(STOP.search, self.cells(x)))]
         if not opens or opens[0] in ends or (not ends and condition != ["condition_name"]):
             return []
         parts = after[after.index(opens[0]) : after.index(ends[-1]) + 1 if ends else None]
+        # A label, such as "Plural", has a capital too, but few values.
+        while (
+            parts and self._variety(parts[0]) <= _MOST_LEVELS and len(set(parts) & set(opens)) > 1
+        ):
+            parts = parts[1:]
         return parts if len(parts) > 2 else []
 
     def region(self) -> None:
@@ -248,7 +259,8 @@ class _Guess:
         if "region" in self.roles or self.roles.get("prefix"):
             return
         if sentences := self.roles.get("sentence"):
-            for column in (found for name in _CRITICAL for found in named(self.free, [name])):
+            usual = [found for name in _CRITICAL for found in named(self.free, [name])]
+            for column in usual + [x for x in self.free if _CRITICAL_PART.search(x)]:
                 if is_pointing(self.rows, column, sentences[0]):
                     self.roles["region"] = [column]
                     return
@@ -265,4 +277,5 @@ def is_pointing(rows: Sequence[Row], column: str, sentence: str) -> bool:
 
 
 def _key(column: str) -> str:
-    return regex.sub(r"[ .-]", "_", column)
+    """Both "item no." and "item-no" are item_no."""
+    return regex.sub(r"[ .#-]+", "_", column).strip("_")

@@ -55,12 +55,16 @@ def with_any_header(table: Iterable[Cells], name: str) -> Table:
 
 
 def _are_names(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-    """A name has letters, is short, and does not come again in its column."""
+    """A name has letters. It stands over numbers, or is short and does not come again below."""
     named = {at: cell for at, cell in enumerate(cells) if cell}
-    repeats = (at < len(row) and row[at] == cell for at, cell in named.items() for row in below)
+    columns = {at: [row[at] for row in below if at < len(row) and row[at]] for at in named}
+    if not all(map(_LETTER.search, named.values())):
+        return False
+    if any(column and all(map(str.isdecimal, column)) for column in columns.values()):
+        return True
+    repeats = (cell in columns[at] for at, cell in named.items())
     return all(
-        _LETTER.search(cell) and cell.count(" ") < _LONGEST_NAME and not _is_sentence(cell)
-        for cell in named.values()
+        cell.count(" ") < _LONGEST_NAME and not _is_sentence(cell) for cell in named.values()
     ) and (list(cells) in below or not any(repeats))
 
 

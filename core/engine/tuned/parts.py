@@ -1,7 +1,7 @@
 """A checkpoint's tensors, as the parts of the pass."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 
 import torch
 from torch import Tensor
@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from .. import weights
 from ..checkpoints import Checkpoint
-from ..onednn import Linear
+from ..onednn import Linear, is_faster
 from .architecture import Architecture, Part, Parts, tensor_names
 
 Norm = Callable[[Tensor], Tensor]
@@ -26,7 +26,8 @@ class Weights:
     ) -> None:
         self.architecture, self.device = architecture, device
         self._read = weights.reader(checkpoint)
-        self._tensors: Mapping[str, Tensor] = {}
+        self._tensors: weights.Tensors = {}
+        self._scratch = cache(torch.empty)
         self.map_anew()
         self._words = architecture.around_layers["words"].tensors("weight")[0]
         needed = tensor_names(architecture.around_layers, *(x.parts for x in architecture.layers))
@@ -58,9 +59,9 @@ class Weights:
         """Its weight and its bias. A file may hold the table of words twice."""
         name, tensors = self.architecture.decoder, self._tensors
         is_tied = self.architecture.is_tied and (
-            name not in tensors or torch.equal(tensors[name][:256], tensors[self._words][:256])
+            name not in tensors or torch.equal(tensors[name]()[:256], tensors[self._words]()[:256])
         )
-        biases = (self._copy(tensors[x]) for x in self.architecture.decoder_bias if x in tensors)
+        biases = (self._copy(tensors[x]()) for x in self.architecture.decoder_bias if x in tensors)
         bias = next(biases, None)
         return words if is_tied else self._table(name), bias
 
@@ -68,9 +69,14 @@ class Weights:
         return self._joined(parts[role], "weight") if role in parts else None
 
     def linear(self, part: Part, dtype: torch.dtype = torch.float32) -> Linear:
-        weight, bias = (self._joined(part, kind, dtype) for kind in ("weight", "bias"))
-        assert weight is not None
-        return Linear(weight, bias)
+        rows = self._arranged(part, "weight")
+        sizes = list(map(len, rows))
+        # oneDNN makes its own copy. Freeing ours each time would leave holes in the heap.
+        empty = self._scratch if is_faster(self.device, sum(sizes)) else torch.empty
+        weight = empty(sum(sizes), rows[0].shape[1], dtype=dtype, device=self.device)
+        for place, tensor in zip(weight.split(sizes), rows, strict=True):
+            place.copy_(tensor)
+        return Linear(weight, self._joined(part, "bias", dtype))
 
     def norm(self, parts: Parts, role: str) -> Norm:
         """One that the model does not have leaves its input as it is."""
@@ -82,18 +88,21 @@ class Weights:
         return partial(functional.layer_norm, bias=self._joined(parts[role], "bias"), **options)  # type: ignore[arg-type]
 
     def _joined(self, part: Part, kind: str, dtype: torch.dtype = torch.float32) -> Tensor | None:
-        tensors = [part.arrange(self._tensors[name]) for name in part.tensors(kind)]
-        return torch.cat(tensors).detach().to(self.device, dtype) if tensors else None
+        tensors = self._arranged(part, kind)
+        return torch.cat(tensors).to(self.device, dtype) if tensors else None
+
+    def _arranged(self, part: Part, kind: str) -> list[Tensor]:
+        return [part.arrange(self._tensors[name]()) for name in part.tensors(kind)]
 
     def _copy(self, tensor: Tensor) -> Tensor:
-        return tensor.detach().to(self.device, torch.float32, copy=True)
+        return tensor.to(self.device, torch.float32, copy=True)
 
     def _table(self, name: str) -> Tensor:
         """Where it can be used as it is, it stays mapped, and only the rows in use are read."""
-        table = self._tensors[name].detach()
+        table = self._tensors[name]()
         if (table.device, table.dtype) != (self.device, torch.float32):
             table = torch.empty(table.shape, device=self.device)
             for number, rows in enumerate(table.chunk(_SLICES)):
                 self.map_anew()
-                rows.copy_(self._tensors[name].detach().chunk(_SLICES)[number])
+                rows.copy_(self._tensors[name]().chunk(_SLICES)[number])
         return table

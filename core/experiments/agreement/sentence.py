@@ -90,7 +90,7 @@ class Agreement(CurveAnswer):
     @property
     def notes(self) -> list[str]:
         return [
-            *self.scores.notes(self.model),
+            *self.scores.notes(self.model, self.seen.is_causal),
             *self.seen.notes(self.model),
             *lens_notes(self.lens),
         ]
@@ -111,7 +111,8 @@ class Agreement(CurveAnswer):
         letters = cells["word"].str.removeprefix("##")
         shown = cells["word"].mask(~cells["whole"] & letters.map(str.isalnum), "…" + letters)
         figure = word_grid(cells, list(shown), list(colours))
-        title = f"{label(self.model)}'s likeliest one-piece fillers (… is a fragment)"
+        context = ", from the words before" if self.seen.is_causal else ""
+        title = f"{label(self.model)}'s likeliest one-piece fillers{context} (… is a fragment)"
         return View(title, about([self]), figure)
 
     @property

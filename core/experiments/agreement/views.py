@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
-from ... import languages
 from ...base.model_names import MBERT, label
 from ...figures.base import BLUE, GREEN, GREY, LANGUAGE_COLOURS, ORANGE, PINK, RED
 from ...figures.curves import Line
 from ...figures.view import View
 from ...results import choosing
 from ...results.published import paper_lines
+from ...results.record import READS
 from ...results.result import Result
 from ...results.table import select
 from ...results.views import LEAST_ITEMS, of_lines
@@ -43,13 +43,18 @@ def of_run(run: Result) -> Iterator[View]:
             yield from (view for view in found if view)
 
 
-def remarks(_run: Result, rows: pd.DataFrame) -> list[str]:
+def _at_layer_0(run: Result) -> str:
+    return "only the piece before" if READS in run.record.settings else "no context"
+
+
+def remarks(run: Result, rows: pd.DataFrame) -> list[str]:
     """What layer 0 gets right without seeing any context is not grammar."""
     first = select(rows, metric="accuracy", layer=0)
     leading = first[(first["value"] > _EARLY_LEAD) & (first["n"] >= LEAST_ITEMS)]
     return [
-        f"Layer 0 sees no context, and already gets {row['value']:.0%} for {row['series']}. That "
-        "comes from frequency or length, and only a gain on it can be grammar."
+        f"Layer 0 sees {_at_layer_0(run)}, and already gets {row['value']:.0%} for "
+        f"{row['series']}. That comes from frequency or length, and only a gain on it can be "
+        "grammar."
         for _, row in leading.nlargest(1, "value").iterrows()
     ]
 
@@ -226,11 +231,11 @@ def verbs(condition: str, mbert: bool = False, equal_pieces: bool = False) -> Vi
         for run in runs
     ]
     each = (
-        Finding(f"{languages.get(run.request.lang).name} {{}}", with_interval(line.rows.iloc[-1]))
+        Finding(f"{run.label} {{}}", with_interval(line.rows.iloc[-1]))
         for run, line in zip(runs, lines, strict=True)
         if line.rows["n"].max() >= LEAST_ITEMS
     )
-    said = joined([Finding(f"On {condition} sentences at the last layer:"), joined(each, ", ")])
+    said = joined([Finding(f"On {condition} sentences at the last layer:"), joined(each, "; ")])
     title = f"The languages compared on verbs{_of(condition)}"
     return of_lines(title, lines, "Accuracy on verbs", runs, [said.then(".")], floor=0.3)
 
@@ -250,10 +255,10 @@ def _if_enough(finding: Finding, rows: pd.DataFrame) -> list[Finding]:
 
 
 def _rise(curve: pd.DataFrame) -> str:
-    """Layer 0 sees no context, so grammar is only what a curve gains on it, and on chance."""
+    """Layer 0 sees little or no context, so grammar is only what a curve gains on it, and on chance."""
     start = curve["value"].iloc[0]
     clear = curve["low"] > max(start, 0.5)
     if not clear.iloc[-1]:
         return ", which is not clearly above both chance and layer 0"
-    floor = "chance" if start <= 0.5 else f"the {start:.0%} of layer 0, which sees no context,"
+    floor = "chance" if start <= 0.5 else f"the {start:.0%} of layer 0"
     return f", and stays above {floor} from layer {max(curve['layer'][~clear], default=-1) + 1}"

@@ -99,9 +99,10 @@ class Gender(CurveAnswer):
 
     @property
     def notes(self) -> list[str]:
-        said = [*self.completions.scores.notes(self.model), *self.seen.notes(self.model)]
+        said = self.completions.scores.notes(self.model, self.seen.is_causal)
+        said += self.seen.notes(self.model)
         if fillers := [f"{x.text} ({percent(x.probability)})" for x in self.completions.fillers]:
-            said.append(f"The last layer's likeliest one-piece fillers: {', '.join(fillers)}.")
+            said.append(f"{label(self.model)}'s likeliest one-piece fillers: {', '.join(fillers)}.")
         return [*said, *lens_notes(self.lens)]
 
     @property
@@ -119,7 +120,8 @@ class Gender(CurveAnswer):
         if self.assumed:
             said = said.then(_ASSUMED, self.completions.layers[-1][0].word)
         if (fillers := self.completions.fillers) and fillers[0].text not in (winner, loser):
-            said = said.then(" Its own first choice there is {}.", fillers[0].text)
+            how = " in the whole sentence" if self.seen.is_causal else ""
+            said = said.then(f" Its own first choice there{how} is {{}}.", fillers[0].text)
         ahead = self.completions.shares[:, won] > 0.5
         return (
             joined([said, early_lead(ahead, self.seen.is_causal)], "")

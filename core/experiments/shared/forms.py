@@ -26,6 +26,10 @@ _EARLY_LEAD = (
     " It already leads at layer 0, which sees {}, so frequency or length may be the cause."
 )
 _WHOLE_SENTENCES = "In {}, the forms differ in pieces ({}), so the whole sentences are compared."
+_LATER_WORDS = (
+    "{} reads the whole sentence once with each form, and the likelier sentence wins. So a later "
+    "word can decide, by being more expected after one form."
+)
 _FORMS_ALONE = "In {}, the forms differ in pieces ({}), and the shorter can win at any layer."
 _EARLY_LENGTH = " In the early layers the shorter one can still lead, whatever the grammar."
 
@@ -48,9 +52,11 @@ class FormScores:
     def equal_pieces(self) -> bool:
         return len({len(form.pieces) for form in self.forms}) <= 1
 
-    def notes(self, model: str) -> list[str]:
+    def notes(self, model: str, is_causal: bool) -> list[str]:
         if self.equal_pieces:
-            return []
+            return (
+                [_LATER_WORDS.format(label(model))] if is_causal and self.scoring != "form" else []
+            )
         values = label(model), " | ".join(isolated(" ".join(form.pieces)) for form in self.forms)
         if self.scoring == "form":
             return [Caution(_FORMS_ALONE.format(*values))]

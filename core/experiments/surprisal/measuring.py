@@ -73,7 +73,10 @@ def measure(request: Request, setup: Setup, data: Data | None) -> Measurement:
     if main == regions.EACH_WORD:
         skipped["a word that the model cannot spell"] = len(words.ids) - len(overall.ids)
     else:
-        skipped[f"no {main} region that the model can spell"] = len(kept) - len(overall.ids)
+        names = ({region.name for region in data.rows[at].regions} for at in kept)
+        without = sum(main not in own for own in names) if main != regions.WHOLE else 0
+        skipped[f"no {main} region is marked, but its words are kept"] = without
+        skipped["a word that the model cannot spell"] = len(kept) - without - len(overall.ids)
     result.skipped[data.dataset] = +skipped
     result.items = [words]
     scores = [replace(overall, groups={}), replace(by_region, overall=False)]

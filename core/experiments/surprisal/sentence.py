@@ -81,7 +81,7 @@ class Surprisal(Answer):
 
     @property
     def finding(self) -> Finding:
-        return views.least_expected(self.table)
+        return views.least_expected(self.table, self.seen.is_causal)
 
     @property
     def notes(self) -> list[str]:

@@ -65,8 +65,11 @@ def by_word(answers: Sequence[Answer]) -> View:
     return View(title, about(answers), figure, said, notes(answers))
 
 
-def least_expected(table: pd.DataFrame) -> Finding:
+def least_expected(table: pd.DataFrame, is_causal: bool = False) -> Finding:
+    """A causal model has nothing to go by at the first word, so that one is passed over."""
     name = label(table["model"].iloc[0])
+    if is_causal and table["surprisal"][table["position"] > 0].notna().any():
+        table = table[table["position"] > 0]
     if not (top := _top(table, table["surprisal"])):
         return Finding("{} cannot spell any of these words, so none has a surprisal.", name)
     row, layer = top

@@ -41,11 +41,13 @@ def pick_runs(runs: Sequence[Result], default: Sequence[Result]) -> list[Result]
 
 
 def language_first(runs: Sequence[Result]) -> list[Result]:
-    """In order, but with those in the chosen language first."""
-    lang = address.get("lang", "")
+    """In order, but with those in the chosen language first, and then those of the chosen model."""
+    lang, model = address.get("lang", ""), address.get("model", "")
     if lang in languages.every() and not any(run.request.lang == lang for run in runs):
         st.caption(f"There is no run in {languages.get(lang).name} yet. You can start one below.")
-    return sorted(choosing.in_order(runs), key=lambda run: run.request.lang != lang)
+    return sorted(
+        choosing.in_order(runs), key=lambda x: (x.request.lang != lang, x.request.model != model)
+    )
 
 
 def overlay_switch() -> bool:
