@@ -255,7 +255,7 @@ def _if_enough(finding: Finding, rows: pd.DataFrame) -> list[Finding]:
 
 
 def _rise(curve: pd.DataFrame) -> str:
-    """Layer 0 sees little or no context, so grammar is only what a curve gains on it, and on chance."""
+    """Layer 0 sees hardly any context, so grammar is only a gain on it, and on chance."""
     start = curve["value"].iloc[0]
     clear = curve["low"] > max(start, 0.5)
     if not clear.iloc[-1]:
