@@ -101,7 +101,7 @@ def test_an_upload_with_a_hostile_name_from_preview_to_report(visit, tiny):
     page.get_by_role("button", name="Run as English").press("Enter")
     page.get_by_role("button", name="Show the result").press("Enter")
     # The preview's finding stays on the page until the result has been drawn.
-    expect(page.locator(".finding", has_text="<img src=f> (n = 1)")).to_be_visible()
+    expect(page.locator(".finding", has_text="<img src=f> (n = 1)").first).to_be_visible()
     assert page.get_by_test_id("stMain").locator("img").count() == 0
     for label, wanted in (
         ("A row for each item", ",'=**e**,"),

@@ -206,11 +206,11 @@ def test_changed_weights_give_a_new_run_and_disown_old_probes(home, pairs, tmp_p
         order("The keys are late.", model=folder, lang="eo")
 
 
-def test_a_causal_model_is_refused(tmp_path):
+def test_a_model_with_another_models_tokenizer_is_refused(tmp_path):
     save_tiny(tmp_path)
     config = transformers.GPT2Config(n_layer=1, n_embd=8, n_head=1, vocab_size=10)
     transformers.GPT2LMHeadModel(config).save_pretrained(tmp_path)
-    with pytest.raises(ModelError, match="Use a masked language model"):
+    with pytest.raises(ModelError, match="tokenizer that does not fit"):
         agreement(KEYS, model=str(tmp_path))
 
 

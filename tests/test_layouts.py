@@ -86,6 +86,7 @@ def marked(raw, **how):
 AS_PAIRS = {
     "sen and wrong_sen": (csv(wrong_sen=BAD, sen=GOOD), {}),
     "source and target": (csv(source_sentence=GOOD, target_sentence=BAD), {}),
+    "right and wrong": (csv(wrong=BAD, right=GOOD), {}),
     "any names": (csv(x=BAD, y=GOOD), {"columns": {"good": "y", "bad": "x"}}),
     "by number": (csv(x=BAD, y=GOOD), {"columns": "good=2"}),
     "a prefix": (
@@ -171,9 +172,18 @@ def test_what_is_unclear_is_refused_with_a_remedy(raw, how, message):
         marked(raw, **how)
 
 
-def test_conditions_that_do_not_say_which_is_good_are_not_guessed(tiny, saved, home):
+@pytest.mark.parametrize(
+    "text",
+    [
+        long(condition=LETTERS).decode(),
+        "A b.\tA c.\nD e.\tD f.",
+        "yes, no\nWe go., We goes.\nI am., I is.",
+    ],
+    ids=["letters", "no header", "other names"],
+)
+def test_a_sheet_that_does_not_say_which_is_good_is_not_guessed(tiny, saved, home, text):
     with pytest.raises(lw.LayerwiseError, match="--good"):
-        lw.run("agreement", data=saved(long(condition=LETTERS).decode()), model=tiny())
+        lw.run("agreement", data=saved(text), model=tiny())
 
 
 def test_the_layout_is_part_of_a_run(tiny, saved, home):

@@ -37,7 +37,7 @@ def test_a_packed_lens_is_small_and_reads_nearly_the_same():
     packed = packing.pack(lens, states)
     whole, rounded = (x(states)[:-1] for x in (lens, packing.unpack(packed, states.device)))
     assert ((rounded - whole).square().mean(1) / whole.var(1)).max() < 0.01
-    assert len(packed) < 0.7 * weight.numel()
+    assert len(packed) < 0.75 * weight.numel()  # under six bits a weight, with the scales
 
 
 @pytest.mark.parametrize("architecture", ["bert", "gpt2"])

@@ -61,7 +61,7 @@ def test_your_data_offers_it_and_shows_its_run(tiny):
     assert finished().error == ""
     press(checked(app.run()), "Show the result")
     assert "50.0% (" in findings(app)[0]
-    assert charts(app) == 1
+    assert charts(app) == 2  # its curves, and their effects
 
 
 def test_compare_and_a_report_know_it(tiny, saved):

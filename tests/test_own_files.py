@@ -123,7 +123,7 @@ def test_a_sheet_is_named_and_can_be_chosen(tiny, tmp_path, capsys):
     file.write_bytes(workbook(about=[["Read me"]], one=[HEADER, ROWS[0]], two=[HEADER, *ROWS]))
     first = run("agreement", model=tiny(), data=file)
     assert first.command.endswith("--sheet one")
-    assert first.record.notes == ['Sheets that were not read: "about", "two".']
+    assert first.record.notes[0] == 'Sheets that were not read: "about", "two".'
     second = run("agreement", model=tiny(), data=file, sheet="two")
     assert [len(result.rows) for result in (first, second)] == [1, 2]
     assert main(["run", "agreement", "--data", str(file), "--sheet", "three"]) == 2

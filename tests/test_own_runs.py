@@ -113,7 +113,7 @@ def test_a_file_in_another_language_or_for_another_experiment_is_refused(saved):
         run("agreement", data=saved("Дети [читают|читает] книгу."))
     with pytest.raises(LayerwiseError, match=r"is not English. Choose German"):
         run("agreement", lang="en", data=saved(treebank.conllu(), "de_x-ud-dev.conllu"))
-    with pytest.raises(LayerwiseError, match=r"agreement cannot use.*good and bad"):
+    with pytest.raises(LayerwiseError, match=r"agreement cannot use.*a good and a bad"):
         run("agreement", data=saved("The keys are here."))
 
 

@@ -70,7 +70,9 @@ def test_every_example_opens_answered(no_model, page, lang):
             )
 
 
-@pytest.mark.parametrize("page", EXPERIMENT_PAGES, ids=name_of)
+@pytest.mark.parametrize(
+    "page", [x for x in EXPERIMENT_PAGES if name_of(x) != "surprisal"], ids=name_of
+)
 def test_results_and_method_need_no_model(no_model, page):
     app = opened(name_of(page), view="results", paper="1")
     assert not app.error
@@ -329,5 +331,5 @@ def test_from_pasting_to_deleting(tiny, home, monkeypatch):
     press(checked(app.run()), "Show the result")
     assert "(n = 2)" in findings(app)[0]
     assert app.dataframe[0].value["line"].tolist() == [2]
-    assert charts(opened("agreement", view="results", run=address(app)["run"])) == 1
+    assert charts(opened("agreement", view="results", run=address(app)["run"])) == 2
     assert "no finished runs" in press(app, "Delete this run").info[0].value

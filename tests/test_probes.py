@@ -25,7 +25,7 @@ PLANTED = 1
 class PlantedNetwork:
     """Noise, but one layer marks a letter out of alphabetical order, and the first token."""
 
-    device, depth = torch.device("cpu"), 2
+    device, depth, is_causal = torch.device("cpu"), 2, False
     embeddings = torch.randn(400, 8, generator=torch.Generator().manual_seed(0))
 
     def states(self, inputs, rows=None, depth=None):

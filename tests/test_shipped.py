@@ -9,7 +9,7 @@ import pytest
 
 from layerwise.core import agreement, gender, languages, order, run, stored_runs
 from layerwise.core.base import store
-from layerwise.core.base.model_names import BERT, MBERT, XLM_R
+from layerwise.core.base.model_names import BERT, GPT2, MBERT, XLM_R
 from layerwise.core.base.paths import ROOT, SHIPPED
 from layerwise.core.data.corpora.sentences import ATLAS, atlas_languages
 from layerwise.core.engine.setup import Setup
@@ -218,13 +218,17 @@ def test_the_controls_sit_at_chance():
     for result in RUNS.values():
         controls = select(result.table, condition=["shuffled-labels", "bag-of-pieces"], group="")
         # The atlas has a quarter of the test sentences, and so twice the noise.
-        assert (controls["value"] - 0.5).abs().le(0.06 if result.request.dataset else 0.03).all()
+        noise = 0.06 if result.request.dataset else 0.03
+        # GPT-2's pieces show which word is first, as a capital does.
+        knows_first = (controls["condition"] == "bag-of-pieces") & (controls["model"] == GPT2)
+        assert (controls["value"] - 0.5).abs().le(noise + 0.05 * knows_first).all()
         assert controls.empty != (
             result.request.experiment == "word-order" and result.request.protocol == "default"
         )
 
 
 def test_the_first_token_knows_nothing_at_layer_0():
-    """It is the same vector for every sentence."""
-    tables = [select(result.table, readout="cls", layer=0) for result in RUNS.values()]
+    """It is the same vector for every sentence. A causal model is read at its last token."""
+    masked = (result for result in RUNS.values() if result.request.model != GPT2)
+    tables = [select(result.table, readout="cls", layer=0) for result in masked]
     assert {value for table in tables for value in table["value"]} == {0.5}

@@ -157,12 +157,9 @@ def test_blimp_is_grouped_by_its_paradigm():
     [
         ("a.csv", "good,bad\nA b.,A c.\nWell, we go.,Well, we goes.", "Line 3 .* more cells"),
         ("a.csv", 'good,bad\n\n"A b.,A c.\nD e.,D f.', "Line 3 .* quotes"),
-        ("a.csv", "right,wrong\nA b.,A c.", "no columns named good and bad.*line 1"),
-        ("a.txt", "A b.\tA c.\nD e.\tD f.", "no columns named good and bad"),
         ("a.csv", "good,Good,bad\na,b,c", 'two columns that mean "good"'),
         ("a.csv", "A b.,A c.\ngood,bad\nD e.,D f.", "Line 1 .* header comes after it, on line 2"),
         ("a.txt", "We left.\nText\nThey stayed.", "Line 1 .* looks like data"),
-        ("a.txt", "yes, no\nWe go., We goes.\nI am., I is.", "no columns named good and bad"),
         ("a.csv", "sentence\nДети читают.\ncaf".encode() + b"\xe9", "line 3 has the byte 0xe9"),
         ("a.csv", "good,bad\n", "no rows"),
         ("a.txt", "", "no rows"),

@@ -11,7 +11,7 @@ import pytest
 
 import layerwise as lw
 from layerwise.core import languages
-from layerwise.core.base.model_names import BERT, MBERT
+from layerwise.core.base.model_names import BERT, LABELS, MBERT
 from layerwise.core.experiments.agreement import views as agreement
 from layerwise.core.experiments.gender import views as gender
 from layerwise.core.experiments.head_direction import views as head_direction
@@ -45,7 +45,7 @@ def numbers_not_in_the_table(view):
     texts = {
         str(text) for _, column in table.select_dtypes(exclude="number").items() for text in column
     }
-    names = sorted({*texts, *view.about.split(" · ")}, key=len, reverse=True)
+    names = sorted({*texts, *view.about.split(" · "), *LABELS.values()}, key=len, reverse=True)
     missing = []
     for said in view.findings:
         for name in (
@@ -161,6 +161,7 @@ def test_the_views_of_several_runs():
 
 INSTRUMENTS = {"order": lw.order, "head-direction": lw.head_direction, "agreement": lw.agreement}
 INSTRUMENTS |= {"gender": lw.gender, "pieces": lw.pieces, "tasks": lw.analyse}
+INSTRUMENTS |= {"surprisal": lw.surprisal}
 
 
 @pytest.mark.parametrize(

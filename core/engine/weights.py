@@ -4,6 +4,7 @@ import zipfile
 from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import safetensors
 import torch
@@ -56,8 +57,8 @@ def _is_old(file: Path) -> bool:
 def _mapped(file: Path) -> Tensors:
     if file.suffix != ".safetensors":
         return _unpickled(file, mapped=True)
-    opened = safetensors.safe_open(file, "pt")
-    return {name: partial(opened.get_tensor, name) for name in opened.keys()}  # noqa: SIM118
+    opened: Any = safetensors.safe_open(file, "pt")
+    return {name: partial(opened.get_tensor, name) for name in opened.offset_keys()}
 
 
 def _unpickled(file: Path, mapped: bool) -> Tensors:

@@ -54,7 +54,10 @@ def factors(run: "Result", curve: Curve) -> list[str]:
 
 
 def likely_factors(run: "Result", curve: Curve) -> list[str]:
-    """As many of the user's columns as are crossed. Those that vary within units, if any do."""
+    """As many of the user's columns as have two units in every cell.
+
+    Those that vary within units, if any do.
+    """
     own = [
         name
         for name in factors(run, curve)
@@ -62,15 +65,16 @@ def likely_factors(run: "Result", curve: Curve) -> list[str]:
     ]
     if not own or not (items := items_of(run, curve)):
         return []
-    labels = labels_of(run, items, own)
-    within = labels.groupby(items.about["unit"].to_numpy()).nunique().mean()
+    labels, units = labels_of(run, items, own), pd.Series(items.about["unit"].to_numpy())
+    within = labels.groupby(units).nunique().mean()
     own = [name for name in own if within[name] > 1.5] or own
     crossed: list[str] = []
     # A condition's parts come before the condition itself.
     for name in sorted(own, key=lambda name: labels[name].nunique()):
         known = labels[[*crossed, name]].replace("", None).dropna()
         cells = prod(known.nunique())
-        if len(known.drop_duplicates()) == cells <= _LIKELY_CELLS and len(crossed) < MOST_FACTORS:
+        filled = (units.groupby([known[x] for x in known]).nunique() > 1).sum()
+        if filled == cells <= _LIKELY_CELLS and len(crossed) < MOST_FACTORS:
             crossed.append(name)
     return crossed
 

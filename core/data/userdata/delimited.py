@@ -72,7 +72,8 @@ def _are_columns(
     # Names over rows that all have as many cells, of which some are sentences.
     if is_regular and len(cells[0]) == len(cells[1]) > 1:
         are_names = not any(" " in cell.strip() or STOP.search(cell.strip()) for cell in cells[0])
-        if are_names and STOP.search(lines[1].strip()):
+        is_csv = named_as_table and f"{separator} " not in lines[0]
+        if are_names and (is_csv or STOP.search(lines[1].strip())):
             return True
     tight = rf"|{separator}[^\s\d]" if named_as_table or is_regular else ""
     sign = regex.compile(rf"\.{separator}{tight}")
