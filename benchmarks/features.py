@@ -155,9 +155,9 @@ def _runs(scale: float, kept: dict[Path, Any]) -> Iterator[Row]:
     pairs = minimal_pairs.read("blimp", languages.get("en"))
     nouns = dict.fromkeys(pair.good.split()[1] for pair in pairs)
     tables: dict[str, tuple[str, int, list[dict[str, str]]]] = {
-        "agreement": ("en", 30, [{"good": p.good, "bad": p.bad, **p.groups} for p in pairs[::20]]),
+        "agreement": ("en", 15, [{"good": p.good, "bad": p.bad, **p.groups} for p in pairs[::20]]),
         "gender": ("en", 20, [{"sentence": f"The {noun} said that ___ left."} for noun in nouns]),
-        "word-order": ("en", 20, [{"sentence": s.text} for s in english]),
+        "word-order": ("en", 10, [{"sentence": s.text} for s in english]),
         "head-direction": ("ru", 20, [{"sentence": s.text} for s in russian]),
         "splits": ("en", 100, [{"sentence": s.text} for s in english]),
         "tasks": (
@@ -192,8 +192,8 @@ def _runs(scale: float, kept: dict[Path, Any]) -> Iterator[Row]:
 
 
 def _study(browser: Client, scale: float) -> Iterator[Row]:
-    """The manual's sheet, and one with more items, which open with other words."""
-    sheet, home = pd.read_csv(ROOT / "docs/attraction.csv"), Path(os.environ["LAYERWISE_HOME"])
+    """Six items of the manual's sheet, and one with more items, which open with other words."""
+    sheet, home = pd.read_csv(ROOT / "docs/attraction.csv")[:24], Path(os.environ["LAYERWISE_HOME"])
     more = pd.concat(
         sheet.assign(item=sheet["item"] + 100 * n, sentence=f"{1990 + n}: " + sheet["sentence"])
         for n in range(max(round(10 * scale), 1))

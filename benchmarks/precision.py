@@ -13,7 +13,7 @@ from layerwise.core.experiments.agreement.measuring import compared
 from .bench import some_pairs
 from .measuring import Row
 
-_WORK = ((BERT, "en", 100), (XLM_R, "ru", 60), (GPT2, "en", 400))
+_WORK = ((BERT, "en", 60), (XLM_R, "ru", 60), (GPT2, "en", 300))
 
 
 def measure(scale: float) -> Iterator[Row]:

@@ -39,17 +39,18 @@ from .peers.baseline import Baseline
 from .peers.last_layer import FillMask, minicons
 from .peers.runtimes import runtimes
 
-WHOLE_FORMS, SPLIT_FORMS, MASKED_PAIRS, CAUSAL_PAIRS = 300, 100, 16, 128
-PROBE_SENTENCES, TUNING_SENTENCES = 48, 32
-_FILL_MASK_ITEMS = 64  # it is slow, so its time is scaled up from these
+WHOLE_FORMS, SPLIT_FORMS, MASKED_PAIRS, CAUSAL_PAIRS = 150, 40, 12, 96
+PROBE_SENTENCES, TUNING_SENTENCES = 32, 16
+_FILL_MASK_ITEMS = 32  # it is slow, so its time is scaled up from these
+_OF_XLM_R = 0.5  # of each workload. The peers take minutes over its 250,000 entries
 
 
 def measure(scale: float) -> Iterator[Row]:
-    masked = _typed, _forms, _whole_sentences, _last_layer, _probes, _tracing, _fine_tuning
+    scores = _typed, _forms, _whole_sentences
     plan = {
-        BERT: masked,
-        XLM_R: masked,
-        MODERNBERT: (_typed, _forms, _whole_sentences),
+        BERT: (*scores, _last_layer, _probes, _tracing, _fine_tuning),
+        XLM_R: (*scores, _last_layer),
+        MODERNBERT: scores,
         GPT2: (_whole_sentences, _last_layer),
         SMOLLM2: (_last_layer,),
     }
@@ -57,7 +58,8 @@ def measure(scale: float) -> Iterator[Row]:
     for model, workloads in plan.items():
         setup, baseline = Setup.of(model, "ru" if model == XLM_R else "en"), Baseline(model)
         others = runtimes(baseline) if model in (BERT, XLM_R, GPT2) else {}
-        bench, lang = Bench(setup, baseline, others, scale), setup.language.code
+        share = scale * _OF_XLM_R if model == XLM_R else scale
+        bench, lang = Bench(setup, baseline, others, share), setup.language.code
         bench.both(partial(agreement, SENTENCES[lang], model=model, lang=lang), 1)  # loads ours
         for workload in workloads:
             yield from workload(bench)
