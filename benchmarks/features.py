@@ -162,7 +162,7 @@ def _runs(scale: float, kept: dict[Path, Any]) -> Iterator[Row]:
         "splits": ("en", 100, [{"sentence": s.text} for s in english]),
         "tasks": (
             "he",
-            20,
+            40,
             [{"sentence": c.text, "label": c.sentiment} for c in hebrew.comments("dev")],
         ),
     }
