@@ -131,8 +131,18 @@ def test_fast_is_near_exact(real, name, lang):
             agreement(sentence, lang=lang, model=real(name), precision=precision).table["logprob"]
             for precision in ("exact", "fast")
         )
-    in_bfloat16 = arithmetic("fast", devices.choose()).dtype == torch.bfloat16
+    in_bfloat16 = name != XLM_R and arithmetic("fast", devices.choose()).dtype == torch.bfloat16
     assert fast.tolist() == pytest.approx(exact.tolist(), abs=0.5 if in_bfloat16 else 0.1, rel=0.01)
+
+
+def test_in_fast_xlm_r_rounds_its_states_for_probes_alone(tiny, monkeypatch):
+    monkeypatch.setattr(onednn, "is_usable", lambda _: False)
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: True)
+    exact, fast = (models.load(tiny("xlm-roberta"), "cpu", x) for x in ("exact", "fast"))
+    expected = exact.network.states(inputs := [[2, 7, 8, 9, 3]])
+    assert torch.allclose(fast.scorer.network.states(inputs), expected, atol=1e-5)
+    assert not torch.allclose(fast.network.states(inputs), expected, atol=1e-3)
+    models._loaded.clear()
 
 
 @pytest.mark.parametrize("architecture", ["bert", "modernbert", "gpt_neox", "qwen3"])

@@ -47,7 +47,7 @@ class Model:
                 "Use a checkpoint that has one; word order works without."
             )
         terms = CausalTerms if self.network.is_causal else MaskedTerms
-        return Scorer(terms(self.vocabulary), self.network)
+        return Scorer(terms(self.vocabulary), self.network.for_scores())
 
 
 # `_in_memory` makes room itself, before it loads, so that one more model is never held.

@@ -39,6 +39,10 @@ class Network(ABC):
         """How many states to give the head at once: it reads the vocabulary once for them all."""
         return min(self.batch_tokens // 2, _MOST_HEAD_ROWS)
 
+    def for_scores(self) -> "Network":
+        """The one whose states the head should read. Probes can bear more rounding than it can."""
+        return self
+
     def _batch_order(self, ids: Ids) -> Ids:
         return [len(ids)]
 

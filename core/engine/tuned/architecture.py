@@ -49,6 +49,7 @@ class Architecture:
     side_by_side: bool = False  # whether attention and the feed-forward part read the same input
     rotated_share: float = 1.0  # of each head
     first_position: int = 0
+    scores_need_float32: bool = False  # whether bfloat16 blocks would change its decisions
     max_length: int | None = None  # where no table of positions tells it
 
 

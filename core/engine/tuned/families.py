@@ -72,6 +72,8 @@ def _bert(settings: Settings) -> Architecture:
         norm_first=False,
         # RoBERTa counts positions from just after its padding id.
         first_position=0 if is_bert else (settings.get("pad_token_id", 1) or 0) + 1,
+        # A few of its features are far larger than the rest, and rounding them drowns the others.
+        scores_need_float32=settings["model_type"] == "xlm-roberta",
     )
 
 

@@ -1,6 +1,7 @@
 """The embeddings, the blocks and the head, put together."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cached_property
 
 import torch
@@ -35,6 +36,13 @@ class TunedNetwork(Network):
                 self._positions += types[0]
         self.max_length = architecture.max_length or len(self._positions)  # type: ignore[arg-type]
         self._blocks = [Block(weights, layer, arithmetic.dtype) for layer in architecture.layers]
+        self._for_scores: Network | None = None
+        if architecture.scores_need_float32 and arithmetic.dtype != torch.float32:
+            self._for_scores = finer = copy(self)
+            finer._blocks = [Block(weights, layer, torch.float32) for layer in architecture.layers]
+
+    def for_scores(self) -> Network:
+        return self._for_scores or self
 
     def _batch_order(self, ids: Ids) -> Ids:
         return ids if self.is_causal else [len(ids)]  # so that those that begin alike meet
