@@ -19,7 +19,7 @@ FULL_SHADE, FULL_DIFFERENCE = 25, 10  # bits. All grids share them, so that they
 LEAST_DIFFERENCE = 1  # bit: one word is twice as likely as the other
 _WORD_COLUMN, _NUMBER_COLUMN = 52, 34  # pixels
 _MOST_FINDINGS, _MOST_STRIPS = 4, 60
-_SURPRISING = Key(f"surprisal: darkest from {FULL_SHADE} bits", ORANGE)
+_SURPRISING = Key(f"surprisal: full colour from {FULL_SHADE} bits", ORANGE)
 
 
 def of_answers(answers: Sequence[Answer]) -> View:
