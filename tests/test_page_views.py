@@ -93,6 +93,12 @@ def test_a_name_inside_hebrew_still_reads_from_the_left():
     assert direction("The word שלום means peace") == "ltr"
 
 
+def test_chosen_models_go_along_to_the_pages_that_they_suit(no_model):
+    app = opened("surprisal", model="gpt2")
+    links = {x.proto.label: x.proto.query_string for x in app.get("page_link")}
+    assert (links["Agreement"], links["Tasks"]) == ("model=gpt2", "")
+
+
 def test_the_menu_goes_back_to_a_page_as_it_was_left(no_model):
     def link(app):
         return {x.proto.label: x.proto.query_string for x in app.get("page_link")}["Agreement"]

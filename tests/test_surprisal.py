@@ -144,9 +144,13 @@ def planted(bits, sentence="a b c"):
 @pytest.mark.parametrize(
     ("bits", "said"),
     [
-        ([[1, 9, 1], [9, 2, 1], [1, 5, 1], [1, 7, 2]], "It stands out from layer 2 on."),
+        ([[1, 9, 1], [9, 2, 1], [1, 5, 1], [1, 7, 2]], "at every layer from layer 2 on."),
         ([[1, 9, 1], [1, 7, 2]], "from layer 0 on, so frequency or length may be the cause."),
-        ([[9, 1, 1], [1, 7, np.nan]], "It stands out only at the last layer."),
+        (
+            [[9, 1, 1], [1, 7, np.nan]],
+            "It stands out at the last layer, but not at the one before.",
+        ),
+        ([[1, 9, 1], [1, 7, 6.5]], "But c is within a bit of that, so no one word stands out."),
     ],
 )
 def test_the_finding_names_a_planted_word_and_layer(bits, said):
@@ -170,6 +174,8 @@ def test_two_sentences_line_up_and_differ_where_the_garden_path_ends(no_model):
     first, second = (select(x.table, layer=12, word="fell")["surprisal"].item() for x in answers)
     assert last["fell"] == pytest.approx(first - second)
     assert "differ most at fell" in answers.finding
+    total = select(answers[1].table, layer=12)["surprisal"].sum()
+    assert answers.view().notes[0].endswith(f"the second {total:.1f}.")
 
 
 def test_a_difference_under_a_bit_is_no_finding(real):

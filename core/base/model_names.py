@@ -46,4 +46,4 @@ def label(name: str) -> str:
 
 def leftwards(name: str) -> str:
     """What a reader has to know of a causal model."""
-    return f"{label(name)} reads only leftwards: at each word it knows nothing of those after it."
+    return f"{label(name)} reads only leftwards: it predicts each word from the words before it."

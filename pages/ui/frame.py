@@ -116,7 +116,7 @@ def start(page: Page) -> None:
             if heading:
                 st.html(f'<p class="group">{heading}</p>')
             for other in group:
-                link(other, **_as_left(other, page))
+                link(other, **_as_left(other, page) | _models(other, page))
     st.title(page.question, anchor=False)
 
 
@@ -126,6 +126,13 @@ def _as_left(other: Page, here: Page) -> dict[str, str]:
     left[here] = st.query_params.to_dict()
     same_language = left.get(other, {}).get("lang") == left[here].get("lang")
     return dict(left.get(other, {})) if same_language else {}
+
+
+def _models(other: Page, here: Page) -> dict[str, str]:
+    """Chosen models go along between the pages that read a sentence of any language."""
+    if {other, here} <= {WORD_ORDER, AGREEMENT, GENDER, SURPRISAL}:
+        return {name: model for name in ("model", "against") if (model := address.get(name, ""))}
+    return {}
 
 
 def link(page: Page, label: str | None = None, /, **query: str) -> None:

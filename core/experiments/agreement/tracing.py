@@ -236,6 +236,7 @@ def _run(setup: Setup, slot: Slot, given: Slot | None) -> Effects:
             "is known here and gives a clearly good sentence. "
             "Write it again, and change the word that decides "
             "between the forms, so that the other form is right."
+            + (" For this model it must come before them." if scorer.network.is_causal else "")
         )
     other, cues = proposed, _cues(slot.words, proposed.words)
     if scorer.network.is_causal and cues[0] > slot.words.index(BLANK):

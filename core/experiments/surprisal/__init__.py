@@ -18,8 +18,8 @@ NAME = "surprisal"
 WORD_BOUNDARIES = Option(
     "word_boundaries",
     "Word boundaries",
-    "counts the chance that a word has ended with that word, and not with the next, in a causal "
-    "model (Pimentel and Meister 2024).",
+    "adds to each word the surprisal that the word ends there, which a causal model otherwise "
+    "gives to the next word (Pimentel and Meister 2024).",
 )
 CONTEXT = Option("context", "As one text", "reads each row after the earlier rows of its unit.")
 

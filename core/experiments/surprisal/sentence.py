@@ -29,8 +29,10 @@ if TYPE_CHECKING:
 
 SYNTAX = "The old man the boats."
 _BOTH_SIDES = (
-    "{} reads both sides of each word, so an odd word makes its neighbours surprising too."
+    "{} reads both sides of each word. So it is less surprised than a reader or a causal model, "
+    "and an odd word makes its neighbours surprising too."
 )
+_EARLY_LAYERS = "Without the fitted lens, {}'s first layers may predict odd pieces."
 _CORRECTED = "{}'s word boundaries are corrected (Pimentel and Meister 2024)."
 _NOT_CORRECTED = "{} sees where each word ends, so its word boundaries need no correction."
 _SHARED_PIECE = "In {}, {} shares a piece with the word before it, which counts for that word."
@@ -87,6 +89,8 @@ class Surprisal(Answer):
     def notes(self) -> list[str]:
         name, is_causal = label(self.model), self.seen.is_causal
         said = [*self.seen.notes(self.model), *([] if is_causal else [_BOTH_SIDES.format(name)])]
+        if is_causal and self.lens == "raw":
+            said.append(_EARLY_LAYERS.format(name))
         if self.word_boundaries:
             said.append((_CORRECTED if is_causal else _NOT_CORRECTED).format(name))
         if shared := " ".join(word.text for word in self.words if not word.pieces):

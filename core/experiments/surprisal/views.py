@@ -57,9 +57,9 @@ def by_word(answers: Sequence[Answer]) -> View:
     cells = cells.assign(series=cells["model"].map(label))
     keys = list(map(Key, cells["series"].unique(), cycle(PALETTE), cycle(SHAPES)))
     if pairs:
-        figure = word_curves(cells, "difference", "First minus second, in bits", keys)
+        figure = word_curves(cells, "difference", "Last layer: first minus second, in bits", keys)
     else:
-        figure = word_curves(cells, "surprisal", "Surprisal, in bits", keys)
+        figure = word_curves(cells, "surprisal", "Surprisal at the last layer, in bits", keys)
     title = f"{'The difference in surprisal' if pairs else 'Surprisal'} at the last layer"
     said = largest_differences(answers) or findings(answers)
     return View(title, about(answers), figure, said, notes(answers))
@@ -70,16 +70,16 @@ def least_expected(table: pd.DataFrame, is_causal: bool = False) -> Finding:
     name = label(table["model"].iloc[0])
     if is_causal and table["surprisal"][table["position"] > 0].notna().any():
         table = table[table["position"] > 0]
-    if not (top := _top(table, table["surprisal"])):
+    if table["surprisal"].isna().all():
         return Finding("{} cannot spell any of these words, so none has a surprisal.", name)
-    row, layer = top
+    row = table.loc[_last(table)["surprisal"].idxmax()]
     said = Finding("{} expects {} least, at {} bits", name, row["word"], f"{row['surprisal']:.1f}")
     expected = row["likeliest"]
     if expected.isalpha() and expected.casefold() != row["word"].casefold():
-        said = said.then(", where its first choice is {}", expected)
+        said = said.then(", where it would put {}", expected)
     if table["position"].nunique() == 1:
         return said.then(".")
-    return _with_layer(said, layer, row["layer"])
+    return _with_layer(said, table, table["surprisal"])
 
 
 def largest_differences(answers: Sequence[Answer]) -> list[Finding]:
@@ -93,34 +93,35 @@ def _largest_difference(table: pd.DataFrame) -> Finding:
         return Finding("In {}, the two have no words that can be set against each other.", name)
     if last.abs().max() < LEAST_DIFFERENCE:
         return Finding("In {}, the two differ by less than a bit at every word.", name)
-    sign = 1 if last.max() >= -last.min() else -1
-    row, layer = _top(table, sign * table["difference"], LEAST_DIFFERENCE)  # type: ignore[misc]
+    row = table.loc[last.abs().idxmax()]
     said = Finding(
         "In {}, the two differ most at {}: {} bits more surprising in the {} sentence",
-        name, row["word"], f"{abs(row['difference']):.1f}", "first" if sign > 0 else "second",
+        name, row["word"], f"{abs(row['difference']):.1f}",
+        "first" if row["difference"] > 0 else "second",
     )  # fmt: skip
-    return _with_layer(said, layer, row["layer"])
+    return _with_layer(said, table, table["difference"], LEAST_DIFFERENCE)
 
 
-def _with_layer(said: Finding, layer: int, last: int) -> Finding:
+def _with_layer(
+    said: Finding, table: pd.DataFrame, values: "pd.Series[float]", least: float = 0
+) -> Finding:
+    """From where the last layer's largest value is the largest of each layer, with the same sign."""
+    sizes = values.abs()
+    top, *rival = sizes[_last(table).index].dropna().nlargest(2).index
+    if rival and sizes[top] - sizes[rival[0]] < LEAST_DIFFERENCE:
+        close = table["word"][rival[0]]
+        return said.then(". But {} is within a bit of that, so no one word stands out.", close)
+    tops = table.loc[sizes.groupby(table["layer"]).idxmax()]
+    is_enough = np.sign(values[top]) * values[tops.index] >= least
+    stands_out = (tops["position"] == table["position"][top]) & is_enough
+    layer = int(max(tops["layer"][~stands_out], default=-1)) + 1
     if layer == 0:
         return said.then(
             ". It stands out from layer 0 on, so frequency or length may be the cause."
         )
-    if layer == last:
-        return said.then(". It stands out only at the last layer.")
-    return said.then(". It stands out from {} on.", f"layer {layer}")
-
-
-def _top(
-    table: pd.DataFrame, values: "pd.Series[float]", least: float = 0
-) -> "tuple[pd.Series, int] | None":
-    """The last layer's row with the highest value, and the layer from which its word stands out."""
-    if values.isna().all():
-        return None
-    tops = table.loc[values.groupby(table["layer"]).idxmax()]
-    stands_out = (tops["position"] == tops["position"].iloc[-1]) & (values[tops.index] >= least)
-    return tops.iloc[-1], int(max(tops["layer"][~stands_out], default=-1)) + 1
+    if layer == table["layer"][top]:
+        return said.then(". It stands out at the last layer, but not at the one before.")
+    return said.then(". It stands out at every layer from {} on.", f"layer {layer}")
 
 
 def _differences(answers: Sequence[Answer]) -> list[pd.DataFrame]:
@@ -147,7 +148,16 @@ def _difference_grid(answers: Sequence[Answer]) -> View:
     shades = bits.abs() / FULL_DIFFERENCE
     figure = word_heatmap(cells, "difference", shades, texts, colours, legend, _NUMBER_COLUMN)
     title = "The difference in surprisal, by layer"
-    return View(title, about(answers), figure, [_largest_difference(cells)], notes(answers))
+    said = [_largest_difference(cells)]
+    return View(title, about(answers), figure, said, [*_totals(answers), *notes(answers)])
+
+
+def _totals(answers: Sequence[Answer]) -> list[str]:
+    first, second = (_last(answer.table)["surprisal"].sum(skipna=False) for answer in answers)
+    said = f"In all, the first sentence has {first:.1f} bits and the second {second:.1f}."
+    brackets = "A word in brackets has no partner in the other sentence, and so no difference."
+    has_brackets = _differences(answers)[0]["word"].str.match(r"\(.+\)").any()
+    return ([] if np.isnan(first + second) else [said]) + ([brackets] if has_brackets else [])
 
 
 def _strips(answers: Sequence[Answer]) -> View:
