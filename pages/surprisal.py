@@ -36,6 +36,10 @@ def try_a_sentence() -> None:
             answers += surprisal(sentences, model=other, **options)
     if several := len(answers) > 1:
         charts.show(Surprisal.view_of(answers))
+    if len(sentences) == 2 and len(answers) == 4:
+        for pair in (answers[:2], answers[2:]):
+            view = Surprisal.view_of(pair)
+            charts.show(replace(view, notes=view.notes[:1]))
     for answer in answers:
         view = views.grid(answer, in_bits)
         if several:

@@ -61,7 +61,7 @@ def by_word(answers: Sequence[Answer]) -> View:
     else:
         figure = word_curves(cells, "surprisal", "Surprisal at the last layer, in bits", keys)
     title = f"{'The difference in surprisal' if pairs else 'Surprisal'} at the last layer"
-    said = largest_differences(answers) or findings(answers)
+    said = list(map(_largest_difference, lasts)) if pairs else findings(answers)
     return View(title, about(answers), figure, said, notes(answers))
 
 
@@ -105,12 +105,14 @@ def _largest_difference(table: pd.DataFrame) -> Finding:
 def _with_layer(
     said: Finding, table: pd.DataFrame, values: "pd.Series[float]", least: float = 0
 ) -> Finding:
-    """From where the last layer's largest value is the largest of each layer, with the same sign."""
+    """From which layer the last one's largest value is the largest, with the same sign."""
     sizes = values.abs()
     top, *rival = sizes[_last(table).index].dropna().nlargest(2).index
     if rival and sizes[top] - sizes[rival[0]] < LEAST_DIFFERENCE:
         close = table["word"][rival[0]]
         return said.then(". But {} is within a bit of that, so no one word stands out.", close)
+    if table["layer"].nunique() == 1:
+        return said.then(".")
     tops = table.loc[sizes.groupby(table["layer"]).idxmax()]
     is_enough = np.sign(values[top]) * values[tops.index] >= least
     stands_out = (tops["position"] == table["position"][top]) & is_enough
