@@ -7,7 +7,8 @@
 
 `surprisal`, `order`, `head_direction`, `agreement`, `trace`, `gender`, `pieces`, `analyse` and
 `states` take one sentence or many. `run` takes a corpus or your own data, and keeps the
-result. `study` takes runs to their effects, and to figures for a paper.
+result. `study` takes runs to their effects, and to figures for a paper. `grammar_map` says in
+which layer each phenomenon of a grammar run is acquired.
 """
 
 from .core import *  # noqa: F403

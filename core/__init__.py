@@ -4,6 +4,7 @@ from .base.errors import LayerwiseError
 from .experiments.agreement.sentence import agreement
 from .experiments.agreement.tracing import trace
 from .experiments.gender.sentence import gender
+from .experiments.grammar.mapping import grammar_map
 from .experiments.head_direction.sentence import head_direction
 from .experiments.splits.sentence import pieces
 from .experiments.surprisal.sentence import surprisal
@@ -33,6 +34,7 @@ __all__ = [
     "deleted_runs",
     "fetch",
     "gender",
+    "grammar_map",
     "head_direction",
     "named_run",
     "order",

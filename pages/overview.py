@@ -66,7 +66,7 @@ for number, (page, (lang, card)) in enumerate(CARDS.items()):
         frame.link(page, f"**{page.title}**", lang=lang)
         text.finding(Finding(page.question))
         card(example(page, lang))
-others = frame.SURPRISAL, frame.ATLAS, frame.YOUR_DATA, frame.COMPARE
+others = frame.SURPRISAL, frame.GRAMMAR, frame.ATLAS, frame.YOUR_DATA, frame.COMPARE
 for cell, page in zip(st.columns(len(others), border=True), others, strict=True):
     with cell:
         frame.link(page, f"**{page.title}**")

@@ -57,7 +57,8 @@ def test_the_commands_run(line, corpora, tiny, tmp_path, monkeypatch):
     )
     shutil.copy(ROOT / "docs/attraction.csv", tmp_path)
     stand_in = ["--model", tiny()] * ("--finetune" in words)
-    assert main([*words, *SMALL.get(words[0], "").split(), *stand_in]) == 0
+    small = "--limit 1" if words[1:2] == ["grammar"] else SMALL.get(words[0], "")
+    assert main([*words, *small.split(), *stand_in]) == 0
 
 
 def test_the_results_page_matches_the_cache():

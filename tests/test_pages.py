@@ -234,7 +234,7 @@ def test_the_page_runs_another_model(corpora, tiny, home, any_filler, monkeypatc
     monkeypatch.setitem(LABELS, tiny(), "Tiny")
     app = opened(page_of(experiment), view="results")
     app.selectbox(key=f"run-model-{app.selectbox(key='run-lang').value}").set_value(tiny())
-    app.number_input(key="run-limit").set_value(12)
+    app.number_input(key="run-limit").set_value(1 if experiment == "grammar" else 12)
     press(app, "Run")
     assert jobs.own()[-1].request.model == tiny()
     job = finished()

@@ -135,10 +135,11 @@ def test_each_table_follows_from_its_items(name):
     ):
         values = layer_values(items) > 0 if metric == "margin" else layer_values(items)
         if not metric.startswith("p_") and not metric.endswith(WEIGHT):
-            weights = select(result.items, metric=metric + WEIGHT)
+            curve = {"dataset": dataset, "readout": readout, "condition": condition}
+            weights = select(result.items, **curve, metric=metric + WEIGHT)
             means = np.average(values, 0, layer_values(weights) if len(weights) else None)
-            curve = {"dataset": dataset, "readout": readout, "condition": condition, "group": ""}
-            rows = select(result.table, **curve, metric=metric.replace("margin", "accuracy"))
+            counted = metric.replace("margin", "accuracy")
+            rows = select(result.table, **curve, group="", metric=counted)
             assert rows["value"].tolist() == pytest.approx(means.tolist(), abs=1e-5)
             assert len(weights) or set(rows["n"]) == {len(items)}
             checked += 1

@@ -31,6 +31,11 @@ def mean(values: Floats, units: Sequence[str], *, weights: Floats | None = None)
     return _estimate(values, units, weights, lowest=0)
 
 
+def resampled_means(values: Floats, units: Sequence[str], weights: Floats) -> Floats:
+    """What `mean` could have been in other samples of units: [resample, layer]."""
+    return _resampled(_by_unit(values * weights, units), _by_unit(weights, units))
+
+
 def difference(differences: Floats, units: Sequence[str]) -> Estimate:
     """The mean of paired differences [item, layer] that lie between -1 and 1."""
     return _estimate(differences, units, np.ones((len(differences), 1)), lowest=-1)

@@ -21,7 +21,7 @@ from ..results.table import CURVE
 from ..results.trash import DAYS
 from ..training.pretraining.recipe import SIZES
 from ..workflows.requests import describe_option
-from . import runs, sentences, serve, studies, upkeep
+from . import grammar, runs, sentences, serve, studies, upkeep
 from .output import FORMATS
 
 Command = Callable[..., ArgumentParser]  # from its function, its summary and any other name
@@ -66,7 +66,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
             sub.add_argument("--format", choices=FORMATS, default="table")
         return sub
 
-    for add in (_sentence_commands, _making_runs, _reading_runs, _studies, _upkeep_commands):
+    for add in (_sentence_commands, _making_runs, _reading_runs, _studies, _maps, _upkeep_commands):
         add(command)
     arguments = parser.parse_args(argv)
     if getattr(arguments, "format", None) == "xlsx" and sys.stdout.isatty():
@@ -171,7 +171,12 @@ def _making_runs(command: Command) -> None:
         for name, (first, *_) in all_options().items():
             kind = "store" if first.choices else "store_true"
             sub.add_argument(flag(name), action=kind, default=None, help=describe_option(name))
-        sub.add_argument("--limit", type=int, metavar="N", help="use N items or professions")
+        sub.add_argument(
+            "--limit",
+            type=int,
+            metavar="N",
+            help="use N items or professions; for grammar, N of each paradigm",
+        )
         sub.add_argument("--fresh", action="store_true", help="read no cache and no checkpoint")
         _computing(sub)
 
@@ -224,6 +229,14 @@ def _studies(command: Command) -> None:
     figure.add_argument("--kind", choices=FIGURES, default="effects")
     figure.add_argument("--layer", type=int, help="for --kind regions (default: the last)")
     figure.add_argument("--output", required=True, metavar="FILE", help="a .pdf, .svg or .png")
+
+
+def _maps(command: Command) -> None:
+    sub = command(grammar.grammar_map, "the layer at which each phenomenon of a run is acquired")
+    sub.add_argument("run", metavar="RUN", help=f"of the experiment grammar: {_RUN}")
+    sub.add_argument("--phenomenon", help="give this one's paradigms")
+    sub.add_argument("--readout", choices=LENS.choices, help="default: the run's own lens")
+    sub.add_argument("--equal-length", action="store_true", help="only pairs of equal length")
 
 
 def _upkeep_commands(command: Command) -> None:

@@ -24,3 +24,10 @@ class CausalTerms(Terms):
     def some_predictions(self, text: str, turn: int) -> tuple[list[int], list[int]]:
         ids = self.vocabulary.encode(text).ids
         return list(ids), [at for at in range(len(ids)) if draw("lens", turn, at) < _LENS_SHARE]
+
+
+class UnstartedTerms(CausalTerms):
+    """As in many published scores: there is no start token, so the first piece is not scored."""
+
+    def _left_to_right(self, ids: tuple[int, ...], span: range) -> list[Term]:
+        return super()._left_to_right(ids[1:], range(max(span.start - 1, 1), span.stop - 1))

@@ -1,7 +1,7 @@
 """How a model scores text. The rest of the code asks this, and never sees a mask."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from ..base.errors import SentenceError, quoted
 from ..text.slots import Slot
 from ..text.words import Span
 from . import scoring, tracing, word_by_word
+from .causal import UnstartedTerms
 from .distributions import Fillers
 from .network import Network
 from .readouts import Readout, last_layer, raw
@@ -20,7 +21,7 @@ from .vocabulary import Vocabulary
 from .windows import windows
 from .word_by_word import WordScores
 
-__all__ = ["Compared", "Fillers", "Patching", "Scorer", "WordScores"]
+__all__ = ["Compared", "Fillers", "Patching", "Scorer", "Term", "WordScores"]
 Floats = NDArray[np.float64]
 
 
@@ -41,6 +42,11 @@ class Scorer:
     def vocabulary(self) -> Vocabulary:
         return self.terms.vocabulary
 
+    def without_start_token(self) -> "Scorer":
+        """A masked model's stays as it is."""
+        is_causal = self.network.is_causal
+        return replace(self, terms=UnstartedTerms(self.vocabulary)) if is_causal else self
+
     def compare(self, slot: Slot, how: str = "auto") -> Compared:
         """What each listed form will be scored by. A slot that cannot be read is refused here.
 
@@ -58,6 +64,16 @@ class Scorer:
     def margins(self, pairs: Sequence[Compared], readout: Readout = raw) -> Floats:
         """The first form's score minus the second's: [pair, layer]."""
         return scoring.margins(self.network, [pair.terms for pair in pairs], readout)
+
+    def parts(self, text: str, spans: Sequence[Span]) -> list[list[Term]]:
+        """What each part of a sentence will be scored by. An empty part has nothing."""
+        filled = [(start, end) for start, end in spans if start < end]
+        found = iter(self.terms.by_word(self.vocabulary.encode(text, filled)))
+        return [next(found) if start < end else [] for start, end in spans]
+
+    def sums(self, terms: Sequence[Sequence[Term]], readout: Readout = raw) -> Floats:
+        """The log-probability of each list of terms: [list, layer]."""
+        return scoring.read(self.network, terms, readout=readout).scores
 
     def read(
         self, compared: Sequence[Compared], slots: Sequence[Slot], top: int, readout: Readout
@@ -125,4 +141,4 @@ class Scorer:
         return tracing.patched_margins(self.network, patching.sentence, patching.contrast)
 
     def _last(self, terms: Sequence[Sequence[Term]]) -> Floats:
-        return scoring.read(self.network, terms, readout=last_layer).scores[:, 0]
+        return self.sums(terms, last_layer)[:, 0]

@@ -27,7 +27,7 @@ class Side(NamedTuple):
 
     @property
     def metric(self) -> Metric:
-        return self.run.experiment.metrics[self.curve["metric"]]
+        return self.run.metric(self.curve["metric"])
 
     @property
     def title(self) -> str:

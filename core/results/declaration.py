@@ -84,6 +84,7 @@ class Experiment:
     inputs: Inputs
     options: Sequence[Option] = ()
     language: str = "en"  # the default
+    set_languages: Mapping[str, str] = field(default_factory=dict)  # of sets that have only one
     # Whether it has data of its own in a language.
     built_in: Callable[[Language], object] = lambda _: False
     other_models: Mapping[str, str] = field(default_factory=dict)  # that are no checkpoints

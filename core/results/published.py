@@ -1,4 +1,4 @@
-"""Figures printed in the two papers. Their protocol is always `published`."""
+"""Figures printed in papers. Their protocol is always `published`."""
 
 from functools import cache
 from pathlib import Path

@@ -7,6 +7,7 @@ from ..data.userdata import Layout
 
 FORMAT_VERSION = 1
 READS = "the model reads"  # a setting that only the runs of causal models have
+CHANCE = "chance"  # a fact, where that of the accuracy depends on the items
 Value = str | int | bool | tuple[str, ...] | None
 _FIRST_FIELDS = (
     "experiment", "model", "lang", "protocol", "dataset", "scoring", "precision", "limit",

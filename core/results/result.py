@@ -18,8 +18,8 @@ from ..data.userdata.data import unclashed
 from ..figures.view import View, Viewable
 from . import breakdowns, effects, regions, views
 from .breakdowns import By
-from .declaration import Experiment, experiment_named
-from .record import Record, Request
+from .declaration import Experiment, Metric, experiment_named
+from .record import CHANCE, Record, Request
 from .table import CURVE, ITEM_COLUMNS, LAYER_COLUMNS, MARGIN, WEIGHT, select
 
 if TYPE_CHECKING:
@@ -49,6 +49,12 @@ class Result(Viewable):
     @property
     def experiment(self) -> Experiment:
         return experiment_named(self.request.experiment)
+
+    def metric(self, name: str) -> Metric:
+        """With this run's own chance level, where it has one."""
+        usual = self.experiment.metrics[name]
+        chance = self.record.facts.get(CHANCE) if usual.from_margin else None
+        return usual if chance is None else usual._replace(chance=chance)
 
     @property
     def title(self) -> str:
@@ -224,7 +230,7 @@ class Result(Viewable):
         about = [name for name in items if name not in layers]
         long = items.melt(about, layers, "layer", ignore_index=False).dropna(subset="value")
         long = long.sort_index(kind="stable").reset_index(drop=True).astype({"layer": int})
-        if (self.items["metric"] == MARGIN).all():
+        if (self.items["metric"][~is_weight] == MARGIN).all():
             long["correct"] = (long["value"] > 0).astype(int)
         return long
 

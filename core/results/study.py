@@ -9,13 +9,13 @@ from typing import Any
 import pandas as pd
 
 from ..base.errors import LayerwiseError
-from ..data.userdata.rows import join
 from ..figures.base import PALETTE, SHAPES, Figure
 from ..figures.curves import MOST_LINES, Line, curves
 from ..figures.plate import Plate
 from ..figures.regions import by_region
 from ..figures.view import View
 from ..text.findings import listed
+from ..text.joining import join
 from . import breakdowns, choosing, comparison, effects, regions, storage, views, wording
 from .breakdowns import By
 from .comparison import Side

@@ -77,6 +77,7 @@ def with_own_groups(scores: Scores, data: Data) -> Scores:
     if not (scores.overall and data.groups):
         return scores
     own = data.groups_of([id_.partition(WORD)[0] for id_ in scores.ids])
+    own = {name: labels for name, labels in own.items() if labels != scores.groups.get(name)}
     renamed = unclashed(own, scores.groups)
     return replace(
         scores, groups={**scores.groups, **{renamed.get(k, k): v for k, v in own.items()}}

@@ -46,7 +46,7 @@ def of_run(run: "Result", curve: Curve, by: By = (), only: Sequence[str] = ()) -
     title = breakdowns.describe(run, curve, "" if REGION in names else None) + (
         f", by {listed(names)}" if names else ""
     )
-    metric = run.experiment.metrics[curve["metric"]]
+    metric = run.metric(curve["metric"])
     notes = [
         *_at_its_ceiling(rows, metric),
         *run.record.notes,

@@ -19,7 +19,8 @@ def request_for(
 ) -> Request:
     """With the defaults filled in, and the names in full. An option that is None is not given."""
     declared = experiment_named(experiment)
-    code = languages.get(lang or declared.language).code
+    usual_lang = declared.set_languages.get(given.get("dataset", ""), declared.language)
+    code = languages.get(lang or usual_lang).code
     is_checkpoint = not (isinstance(model, str) and model in declared.other_models)
     request = Request(
         experiment, Setup.of(model, code).model if is_checkpoint else str(model), code

@@ -76,6 +76,12 @@ SURPRISAL = Page(
     ":material/priority_high:",
     "surprisal",
 )
+GRAMMAR = Page(
+    "pages/grammar.py",
+    "Grammar",
+    "Which parts of grammar arrive early, late or never?",
+    ":material/grid_view:",
+)
 ATLAS = Page(
     "pages/atlas.py",
     "Atlas",
@@ -98,7 +104,7 @@ MENU = {
     "": (OVERVIEW,),
     "The first paper": (WORD_ORDER, HEAD_DIRECTION, AGREEMENT, GENDER),
     "The second paper": (PIECES, TASKS),
-    "Beyond the papers": (SURPRISAL, ATLAS),
+    "Beyond the papers": (SURPRISAL, GRAMMAR, ATLAS),
     "Your own work": (YOUR_DATA, COMPARE),
 }
 PAGES = [page for group in MENU.values() for page in group]

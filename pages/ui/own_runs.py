@@ -3,10 +3,11 @@
 import streamlit as st
 
 from layerwise.core.base import host
+from layerwise.core.experiments.grammar.mapping import has_a_map
 from layerwise.core.results import storage, trash
 from layerwise.core.results.result import Result
 
-from . import address, text
+from . import address, frame, text
 from .reports import any_run, common
 
 _LISTED = 20  # deleted runs
@@ -43,6 +44,8 @@ def _show_one(runs: list[Result]) -> None:
             if st.button("Delete this run", type="primary", key=f"confirm-{run.name}"):
                 storage.delete(run)
                 st.rerun()
+        if has_a_map(run):
+            frame.link(frame.GRAMMAR, "Open its map", run=run.name)
     any_run.show(run)
 
 

@@ -1,11 +1,7 @@
 """Agreement test sets: a good sentence and a bad one for each item."""
 
-import csv
-import io
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
 from typing import Any
 
 from ...base.errors import NoDataError, quoted
@@ -15,13 +11,18 @@ from ...text.findings import listed
 from ...text.slots import Slot, slot_between
 from ...text.words import normalise
 from ..treebanks import items, trees
-from . import files
+from . import files, suites
 from .sentences import treebank_pattern
 
 ALL = "all"  # as a choice of feature
 _GULORDAVA = "facebookresearch/colorlessgreenRNNs/data/agreement"
 _PARTS_OF_SPEECH = {"VERB": "verb", "NOUN": "noun", "ADJ": "adjective"}
 _HEBREW_PREFIXES = {"ה", "ו", "ב", "ל", "כ", "מ", "ש", "כש", "מש", "לכש"}
+# The paradigms of BLiMP and RuBLiMP in which a verb agrees with a noun that is its subject.
+_SUBJECT_AND_VERB = {
+    "blimp": ("distractor_agreement_*", "*_subject_verb_agreement_*"),
+    "rublimp": ("noun_subj_predicate_agreement_[gn]*", "subj_predicate_agreement_*"),
+}
 _FAR = 10  # distances from here on are one group
 
 
@@ -63,7 +64,7 @@ def read(
         return from_trees(parsed, language, f"The {language.name} treebank", feature)
     if dataset == "gulordava":
         return _gulordava(language, as_published=protocol == "paper")
-    return _blimp() if dataset == "blimp" else _rublimp()
+    return list(map(_from_suite, suites.read(dataset, _SUBJECT_AND_VERB[dataset])))
 
 
 def from_trees(
@@ -161,24 +162,9 @@ def join_prefixes(morphemes: list[str]) -> list[str]:
     return [*words, prefix] if prefix else words
 
 
-def _from_sentences(name: str, number: object, good: str, bad: str) -> Pair:
-    paradigm = PurePosixPath(name).stem
-    good, bad, id_ = normalise(good), normalise(bad), f"{paradigm}.{number}"
-    groups = {"construction": paradigm.replace("_", " ")}
-    return Pair(id_, id_, "all", good, bad, slot_between(good, bad), groups)
-
-
-def _blimp() -> list[Pair]:
-    return [
-        _from_sentences(name, row["pairID"], row["sentence_good"], row["sentence_bad"])
-        for name in files.find("alexwarstadt/blimp/data/*.jsonl")
-        for row in map(json.loads, files.read_lines(name))
-    ]
-
-
-def _rublimp() -> list[Pair]:
-    return [
-        _from_sentences(name, number, row["source_sentence"], row["target_sentence"])
-        for name in files.find("RussianNLP/RuBLiMP/datasets/*.csv")
-        for number, row in enumerate(csv.DictReader(io.StringIO(files.read_text(name))))
-    ]
+def _from_suite(item: suites.Item) -> Pair:
+    slot, groups = (
+        slot_between(item.good, item.bad),
+        {"construction": item.paradigm.replace("_", " ")},
+    )
+    return Pair(item.id, item.unit, "all", item.good, item.bad, slot, groups)

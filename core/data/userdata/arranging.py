@@ -6,11 +6,12 @@ from math import prod
 
 from ...base.errors import DataError, quoted
 from ...text.findings import listed
+from ...text.joining import join
 from ...text.slots import BLANK
 from . import judgements, limits, notation, parts, roles
 from .data import Data, unclashed
 from .layout import ALTERNATING, UNSAID, Layout
-from .rows import CRITICAL, TEXT_COLUMNS, Region, Row, join
+from .rows import CRITICAL, TEXT_COLUMNS, Region, Row
 
 _CONDITION, _ITEM = "condition", "item"
 VERSUS = "_vs_"  # a factor that has no name is called after its levels: sg_vs_pl

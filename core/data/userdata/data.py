@@ -13,6 +13,7 @@ from ...base.errors import DataError, SentenceError, quoted
 from ...base.sampling import item_ids
 from ...text.marks import BRACED
 from ...text.slots import has_slot, parse_slot
+from ..syntaxgym import Suite
 from ..treebanks.trees import Tree
 from . import judgements, spellings
 from .layout import ALTERNATING, UNSAID, Layout, Roles
@@ -22,7 +23,7 @@ MOST_GROUPS = 50  # a column with more values is kept beside the scores, but not
 _LONGEST_UNIT = 100  # characters. A longer one, which every item would carry, goes by an id
 Kind = Literal[
     "treebank", "entities", "pairs", "forms", "blanks", "labelled", "sentences",
-    "judged", "conditions",
+    "judged", "conditions", "predictions",
 ]  # fmt: skip
 Tagged = list[tuple[str, str]]  # a sentence's tokens, each with its entity label
 
@@ -46,6 +47,7 @@ class Data:
     rows: Sequence[Row] = field(repr=False)  # a treebank's have each `sentence`
     trees: Sequence[Tree] = field(default=(), repr=False)
     entities: Sequence[Tagged] = field(default=(), repr=False)
+    suite: Suite | None = field(default=None, repr=False)
     sheet: str | None = None  # of a workbook
     remarks: Sequence[str] = ()  # what reading it changed or passed over
     header: Sequence[str] = ()  # of a table, as it was before its rows were arranged
@@ -120,6 +122,8 @@ class Data:
         kinds = {self.kind}
         if self.verdicts:
             kinds.add("judged")
+        if self.suite and self.suite.predictions:
+            kinds.add("predictions")
         if self.kind in ("labelled", "sentences") and (
             self.region_column
             or any(region.name for row in self.rows for region in row.regions)

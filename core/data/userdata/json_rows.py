@@ -9,7 +9,8 @@ import regex
 
 from ...base.errors import DataError, first_line, quoted
 from ...text.words import normalise
-from . import limits, roles, syntaxgym, tables
+from .. import syntaxgym
+from . import limits, roles, tables
 from .rows import Row
 
 OPENING = regex.compile(r'\s*(?:\[\s*)?\{\s*"')
@@ -28,7 +29,8 @@ def read(text: str, name: str) -> tuple[str, tables.Table]:
             ) from error
         return "JSON lines", _rows(_each_line(text, name), name)
     if syntaxgym.is_suite(document):
-        return "a SyntaxGym suite", _rows(syntaxgym.regions(document, name), name)
+        suite = syntaxgym.as_suite(document, name)
+        return "a SyntaxGym suite", _rows(syntaxgym.regions(suite), name)._replace(suite=suite)
     return "JSON", _rows(enumerate(_records(document), 1), name)
 
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...base.errors import DataError, quoted
+from ...text.joining import join
 from . import roles
 from .data import MOST_GROUPS, Data
-from .rows import STOP, Region, Row, join, most
+from .rows import STOP, Region, Row, most
 
 _ORDER = ("region_number", "zone", "word_number", "word_id", "word_index", "position")
 

@@ -115,7 +115,7 @@ def _parse(name: str, raw: bytes, text: str, given: Sequence[str]) -> Data:
         return Data(name, raw, "words with entity labels", rows, entities=tagged)
     if top and (suffix in (".jsonl", ".json") or json_rows.OPENING.match(text)):
         read_as, table = json_rows.read(text, name)
-        return Data(name, raw, read_as, table.rows, header=table.header)
+        return Data(name, raw, read_as, table.rows, suite=table.suite, header=table.header)
     filled = _count(_FILLED_LINE, text, host.current.most_rows + tables.HEADER_WITHIN)
     limits.check_table(name, filled - tables.HEADER_WITHIN)
     named_as_table = suffix in (".csv", ".tsv")

@@ -8,7 +8,6 @@ import regex
 TEXT_COLUMNS = ("good", "bad", "sentence")
 CRITICAL = "critical"  # the region that a study is about
 STOP = regex.compile(r"[.!?…।。！？؟]\W*+$")
-_NO_SPACE_BEFORE = regex.compile(r"[,.;:!?)\]…،。，？！]|['’](?:s|re|ve|ll|d|m)\b|n['’]t\b")
 
 
 class Region(NamedTuple):
@@ -28,18 +27,6 @@ class Row(NamedTuple):
 
     def renamed(self, names: Mapping[str, str]) -> "Row":
         return self._replace(cells={names.get(k, k): text for k, text in self.cells.items()})
-
-
-def join(parts: Iterable[str]) -> tuple[str, list[tuple[int, int]]]:
-    """With spaces, but none before a comma or a stop. Also where each part stands."""
-    pieces, spans, length = [], [], 0
-    for part in parts:
-        if length and part and not _NO_SPACE_BEFORE.match(part):
-            pieces.append(" ")
-            length += 1
-        pieces.append(part)
-        spans.append((length, length := length + len(part)))
-    return "".join(pieces), spans
 
 
 def most(answers: Iterable[object], share: float = 0.5) -> bool:

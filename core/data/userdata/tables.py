@@ -10,6 +10,7 @@ import regex
 
 from ...base.errors import DataError, quoted
 from ...text.words import normalise
+from ..syntaxgym import Suite
 from . import limits, roles
 from .rows import STOP, Row
 
@@ -24,6 +25,7 @@ class Table(NamedTuple):
     rows: list[Row]
     titles: int = 0  # lines above the header
     has_names: bool = True  # or else its columns are numbered
+    suite: Suite | None = None  # that it was made from
 
     @property
     def described(self) -> str:

@@ -72,7 +72,7 @@ def least_expected(table: pd.DataFrame, is_causal: bool = False) -> Finding:
         table = table[table["position"] > 0]
     if table["surprisal"].isna().all():
         return Finding("{} cannot spell any of these words, so none has a surprisal.", name)
-    row = table.loc[_last(table)["surprisal"].idxmax()]
+    row = _last(table).nlargest(1, "surprisal").iloc[0]
     said = Finding("{} expects {} least, at {} bits", name, row["word"], f"{row['surprisal']:.1f}")
     expected = row["likeliest"]
     if expected.isalpha() and expected.casefold() != row["word"].casefold():
@@ -93,7 +93,7 @@ def _largest_difference(table: pd.DataFrame) -> Finding:
         return Finding("In {}, the two have no words that can be set against each other.", name)
     if last.abs().max() < LEAST_DIFFERENCE:
         return Finding("In {}, the two differ by less than a bit at every word.", name)
-    row = table.loc[last.abs().idxmax()]
+    row = _last(table).sort_values("difference", key=abs, ascending=False).iloc[0]
     said = Finding(
         "In {}, the two differ most at {}: {} bits more surprising in the {} sentence",
         name, row["word"], f"{abs(row['difference']):.1f}",

@@ -30,6 +30,12 @@ def readout(setup: Setup, name: str) -> Readout:
     return raw if name == "raw" else lens(setup)
 
 
+def beside_raw(setup: Setup) -> Readout:
+    """Both from one pass: every layer through the lens, and then every layer as it is."""
+    fitted = lens(setup)
+    return lambda states: torch.cat([fitted(states), states])
+
+
 def settings(setup: Setup, name: str) -> dict[str, str]:
     """What a run has to record of its readout."""
     return {} if name == "raw" else {"lens's sha256": lens(setup).checksum}

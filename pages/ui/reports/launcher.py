@@ -19,11 +19,13 @@ from layerwise.core.workflows.requests import request_for
 from .. import address, frame, serving, text
 
 
-def launcher(experiment: Experiment) -> None:
+def launcher(experiment: Experiment, view: str = "results") -> None:
     st.subheader("Run it for another model or language", anchor=False)
     built_in = [code for code, known in languages.known().items() if experiment.built_in(known)]
     with st.container(horizontal=True, vertical_alignment="bottom"), frame.mistakes_shown(key=99):
-        langs = list(dict.fromkeys([experiment.language, *built_in]))
+        langs = list(
+            dict.fromkeys([experiment.language, *built_in, *experiment.set_languages.values()])
+        )
         lang = st.selectbox(
             "Language", langs, format_func=lambda code: languages.get(code).name, key="run-lang"
         )
@@ -48,7 +50,7 @@ def launcher(experiment: Experiment) -> None:
         "A run downloads the model and the corpus. It takes minutes on a laptop's processor, goes "
         "on if you leave the page, and then joins the results above."
     )
-    watch(lambda job: job.request.experiment == experiment.name and not job.request.data, "results")
+    watch(lambda job: job.request.experiment == experiment.name and not job.request.data, view)
 
 
 def pick_options(experiment: Experiment, language: Language | None = None) -> dict[str, Any]:

@@ -1,0 +1,50 @@
+"""The layer at which a model acquires something, from its items' answers at every layer."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...base import stats
+from ...base.stats import Floats
+
+LEAST_GAIN = 0.1  # in accuracy, over both chance and layer 0
+ACQUIRED, FROM_THE_START, UNCLEAR, NEVER = VERDICTS = (
+    "acquired", "layer 0 has it", "unclear", "never",
+)  # fmt: skip
+
+
+class Acquisition(NamedTuple):
+    verdict: str
+    acquired: float = np.nan  # the layer
+    acquired_low: float = np.nan
+    acquired_high: float = np.nan
+
+
+def of_items(right: Floats, units: Sequence[str], weights: Floats, chance: float) -> Acquisition:
+    """`right` is [item, layer], and `weights` is [item, 1]."""
+    ends = stats.mean(right[:, [0, -1]], units, weights=weights)
+    (first, last), (first_low, last_low), (_, last_high) = ends
+    if last - max(first, chance) < LEAST_GAIN - 1e-9:
+        if last < chance + LEAST_GAIN:
+            return Acquisition(NEVER if last_high < chance + 2 * LEAST_GAIN else UNCLEAR)
+        return Acquisition(FROM_THE_START if first_low > chance else UNCLEAR)
+    curves = stats.resampled_means(right, units, weights)
+    if last_low <= chance or np.quantile(curves[:, -1] - curves[:, 0], 0.025) <= 0:
+        return Acquisition(UNCLEAR)
+    (layer,) = layers_before_the_gain(np.average(right, 0, weights[:, 0])[None], chance)
+    low, high = np.quantile(layers_before_the_gain(curves, chance), [0.025, 0.975])
+    # Nothing is read between two layers, so the interval is at least one layer wide.
+    low, high = min(low, layer - 0.5), min(max(high, layer + 0.5), right.shape[1] - 1)
+    return Acquisition(ACQUIRED, *np.round([layer, low, high], 2).tolist())
+
+
+def layers_before_the_gain(curves: Floats, chance: float) -> Floats:
+    """For each curve [curve, layer]: each layer counts for the share of the gain that it lacks.
+
+    A step at layer 7 gives 7. Unlike the first layer over a threshold, this hardly moves with
+    noise: no layer between the ends can shift it by more than one.
+    """
+    start = np.maximum(curves[:, :1], chance)
+    gained = (curves - start) / np.maximum(curves[:, -1:] - start, 1e-9)
+    return (1 - gained[:, :-1].clip(0, 1)).sum(1)  # type: ignore[no-any-return]
