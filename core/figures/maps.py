@@ -99,7 +99,7 @@ def depth_grid(cells: pd.DataFrame) -> Figure:
     axis = {"orient": "top", "labelAngle": 0, "labelExpr": "split(datum.value, ' · ')"}
     axis |= {"labelBaseline": "bottom", "labelOffset": 0, "labelPadding": 20, **EVERY_LABEL}
     base = {
-        "x": name("map", title=None, sort=list(looks["map"].unique()), axis=axis),
+        "x": name("map", title=None, sort=list(map(isolated, cells["map"].unique())), axis=axis),
         "y": _ROWS,
         "tooltip": tooltip("series", "map", value=".1%"),
     }

@@ -79,19 +79,19 @@ def _paradigms(
     for name, about in chosen.about.groupby(PARADIGM):
         own = summary.loc[[name]]
         curve, shorter = (select(own, metric=x) for x in ("accuracy", "fewer_pieces_baseline"))
-        equal = about.index[about["pieces"] == "equal"] if "pieces" in about else None
-        has_enough = equal is not None and len(equal) >= _LEAST_EQUAL
+        is_pairs = "pieces" in about
+        equal = about.index[about["pieces"] == "equal"] if is_pairs else about.index[:0]
         last = curve.iloc[-1]
         yield {
             PARADIGM: f"{name} (control)" if condition == CONTROL else name,
             "n": len(about),
             "last layer": last["value"],
             **last[["low", "high"]],
-            "chance": mapping.chance(run, [str(name)]) if equal is None else None,
+            "chance": None if is_pairs else mapping.chance(run, [str(name)]),
             "layer 0": curve["value"].iloc[0] if len(curve) > 1 else None,
             "the shorter wins": shorter["value"].mean(),
-            "equal length": right[equal].mean() if has_enough else None,
-            "equal n": None if equal is None else len(equal),
+            "equal length": right[equal].mean() if len(equal) >= _LEAST_EQUAL else None,
+            "equal n": len(equal) if is_pairs else None,
         }
 
 
