@@ -3,7 +3,7 @@
 import streamlit as st
 
 from layerwise.core.base.commands import command
-from layerwise.core.experiments.grammar import EXPERIMENT, mapping, published, views
+from layerwise.core.experiments.grammar import EXPERIMENT, mapping, published, shipped_runs, views
 from layerwise.core.experiments.grammar.mapping import GrammarMap
 from layerwise.core.results import choosing, storage
 from layerwise.core.results.result import Result
@@ -13,15 +13,9 @@ from layerwise.pages.ui.reports import common, launcher, phenomenon
 _OF_A_RUN = ("other", "phenomenon", "layer", "of")
 
 
-def shipped() -> list[Result]:
-    """In the order in which they are declared."""
-    runs = storage.shipped(EXPERIMENT.name)
-    return sorted(runs, key=lambda run: EXPERIMENT.shipped.index(run.request))
-
-
 def offered() -> dict[str, Result]:
     """By label."""
-    usual = [run for run in shipped() if run.request.protocol == "default"]
+    usual = [run for run in shipped_runs() if run.request.protocol == "default"]
     own = choosing.in_order(list(filter(mapping.has_a_map, storage.own(EXPERIMENT.name))))
     labels = choosing.distinct_labels(own)
     return {f"{EXPERIMENT.names[x.request.dataset or '']} · {x.model_label}": x for x in usual} | {
@@ -88,7 +82,7 @@ def all_together() -> None:
 
 
 def beside_the_published() -> None:
-    runs = shipped()
+    runs = shipped_runs()
     charts.show(published.overall(runs), heading=True)
     by_label = {label: run for label, run in offered().items() if run.shipped}
     papers = [run for run in runs if run.request.protocol == "paper"]

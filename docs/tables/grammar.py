@@ -5,20 +5,13 @@ from collections.abc import Iterator
 import pandas as pd
 
 from layerwise.core import grammar_map
-from layerwise.core.experiments.grammar import EXPERIMENT, published
-from layerwise.core.results import storage
-from layerwise.core.results.result import Result
+from layerwise.core.experiments.grammar import published, shipped_runs
 
 from .common import Row
 
 
-def _shipped() -> list[Result]:
-    runs = storage.shipped(EXPERIMENT.name)
-    return sorted(runs, key=lambda run: EXPERIMENT.shipped.index(run.request))
-
-
 def grammar_overall() -> Iterator[Row]:
-    for row in published.overall(_shipped()).table.to_dict("records"):
+    for row in published.overall(shipped_runs()).table.to_dict("records"):
         yield {
             "Suite": row["suite"],
             "Model": row["model"],
@@ -31,7 +24,7 @@ def grammar_overall() -> Iterator[Row]:
 
 def grammar_blimp() -> Iterator[Row]:
     rows: dict[str, dict[str, str]] = {}
-    for run in _shipped():
+    for run in shipped_runs():
         if (run.request.dataset, run.request.protocol) == ("blimp", "default"):
             for readout in sorted(run.table["readout"].unique(), reverse=True):
                 for row in grammar_map(run, readout=readout).acquired.to_dict("records"):

@@ -8,8 +8,10 @@ from ... import languages
 from ...base.choices import PROTOCOLS
 from ...base.model_names import GPT2, SMOLLM2
 from ...data.corpora.suites import SUITES
+from ...results import storage
 from ...results.declaration import Experiment, Inputs, Metric, Option, declare, measure_in
 from ...results.record import Request
+from ...results.result import Result
 from ...results.table import MARGIN
 from ..shared.options import LAST_LAYER, LENS, LENS_NAMES, PROTOCOL
 from . import stimuli, views
@@ -74,3 +76,9 @@ EXPERIMENT = declare(
         place=8,
     )
 )
+
+
+def shipped_runs() -> list[Result]:
+    """In the order in which they are declared."""
+    runs = storage.shipped(EXPERIMENT.name)
+    return sorted(runs, key=lambda run: EXPERIMENT.shipped.index(run.request))

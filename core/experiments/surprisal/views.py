@@ -151,14 +151,14 @@ def _difference_grid(answers: Sequence[Answer]) -> View:
     figure = word_heatmap(cells, "difference", shades, texts, colours, legend, _NUMBER_COLUMN)
     title = "The difference in surprisal, by layer"
     said = [_largest_difference(cells)]
-    return View(title, about(answers), figure, said, [*_totals(answers), *notes(answers)])
+    return View(title, about(answers), figure, said, [*_totals(answers, cells), *notes(answers)])
 
 
-def _totals(answers: Sequence[Answer]) -> list[str]:
+def _totals(answers: Sequence[Answer], cells: pd.DataFrame) -> list[str]:
     first, second = (_last(answer.table)["surprisal"].sum(skipna=False) for answer in answers)
     said = f"In all, the first sentence has {first:.1f} bits and the second {second:.1f}."
     brackets = "A word in brackets has no partner in the other sentence, and so no difference."
-    has_brackets = _differences(answers)[0]["word"].str.match(r"\(.+\)").any()
+    has_brackets = cells["word"].str.match(r"\(.+\)").any()
     return ([] if np.isnan(first + second) else [said]) + ([brackets] if has_brackets else [])
 
 
