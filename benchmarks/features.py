@@ -22,6 +22,7 @@ from layerwise.core.base.commands import PROGRAM, command
 from layerwise.core.base.model_names import GPT2, label
 from layerwise.core.base.paths import ROOT
 from layerwise.core.data.corpora import hebrew, minimal_pairs, sentences
+from layerwise.core.text.words import split_words
 from layerwise.pages.ui.frame import PAGES
 
 from .browser import server
@@ -39,6 +40,7 @@ _TYPED = {
         "en",
         "The letters from my oldest cousin in Canada were never opened",
     ),
+    "parse": ("syntax", "en", "The letters from my oldest cousin in Canada were never opened"),
     "order": ("word_order", "en", "The letters from my oldest cousin in Canada were never opened"),
     "head-direction": (
         "head_direction",
@@ -123,7 +125,7 @@ def _instrument(browser: Client, name: str, model: str | None) -> Row:
     options = {} if name == "analyse" else {"lang": lang}
     options |= {"model": model} if model else {}
     view = "trace" if name == "trace" else "try"
-    sizes = 0, 1 if name == "trace" else 10  # it takes 40 words
+    sizes = 0, {"trace": 1, "parse": 4}.get(name, 10)  # they take 40 and 60 words
 
     def text(size: int) -> str:
         """A new number keeps each answer from being found in the cache."""
@@ -159,6 +161,8 @@ def _runs(scale: float, kept: dict[Path, Any]) -> Iterator[Row]:
         "gender": ("en", 20, [{"sentence": f"The {noun} said that ___ left."} for noun in nouns]),
         "word-order": ("en", 10, [{"sentence": s.text} for s in english]),
         "head-direction": ("ru", 20, [{"sentence": s.text} for s in russian]),
+        "grammar": ("en", 15, [{"good": p.good, "bad": p.bad, **p.groups} for p in pairs[::20]]),
+        "syntax": ("en", 60, [_longest_word(s.text) for s in english]),
         "splits": ("en", 100, [{"sentence": s.text} for s in english]),
         "tasks": (
             "he",
@@ -189,6 +193,11 @@ def _runs(scale: float, kept: dict[Path, Any]) -> Iterator[Row]:
             API=[partial(lw.sweep, ["splits"], langs=langs) for langs in grids],
             Command=[_command("sweep", "splits", lang=langs) for langs in grids],
         )
+
+
+def _longest_word(text: str) -> dict[str, str]:
+    word = max((word.text for word in split_words(text)), key=len)
+    return {"sentence": text, "word": word, "label": "long" if len(word) > 10 else "short"}
 
 
 def _study(browser: Client, scale: float) -> Iterator[Row]:

@@ -25,9 +25,9 @@ from layerwise.core.engine.setup import Setup
 from layerwise.core.engine.tracing import Version
 from layerwise.core.experiments.agreement.measuring import compared
 from layerwise.core.experiments.word_order.corpus import atlas_splits
-from layerwise.core.readouts.probes import training
-from layerwise.core.readouts.probes.examples import INTACT, traceless, versions
-from layerwise.core.readouts.probes.features import views
+from layerwise.core.readouts.probes.swaps import training
+from layerwise.core.readouts.probes.swaps.examples import INTACT, traceless, versions
+from layerwise.core.readouts.probes.swaps.features import views
 from layerwise.core.text.slots import parse_slot
 from layerwise.core.text.words import split_words
 from layerwise.core.training.tagging import finetuning, heads

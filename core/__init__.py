@@ -8,6 +8,8 @@ from .experiments.grammar.mapping import grammar_map
 from .experiments.head_direction.sentence import head_direction
 from .experiments.splits.sentence import pieces
 from .experiments.surprisal.sentence import surprisal
+from .experiments.syntax.learning import learnt_layers
+from .experiments.syntax.sentence import parse
 from .experiments.tasks.sentence import analyse
 from .experiments.word_order.sentence import order
 from .readouts.states import states
@@ -36,9 +38,11 @@ __all__ = [
     "gender",
     "grammar_map",
     "head_direction",
+    "learnt_layers",
     "named_run",
     "order",
     "paired_difference",
+    "parse",
     "pieces",
     "pretrain",
     "read_results",

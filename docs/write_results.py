@@ -4,13 +4,13 @@ import inspect
 import re
 from pathlib import Path
 
-from .tables import beyond, first_paper, grammar, second_paper
+from .tables import beyond, first_paper, grammar, second_paper, syntax
 from .tables.common import Row
 
 PAGE = Path(__file__).with_name("results.md")
 TABLES = {
     name: function
-    for module in (first_paper, second_paper, beyond, grammar)
+    for module in (first_paper, second_paper, beyond, grammar, syntax)
     for name, function in inspect.getmembers(module, inspect.isfunction)
     if function.__module__ == module.__name__ and not name.startswith("_")
 }

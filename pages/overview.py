@@ -66,8 +66,9 @@ for number, (page, (lang, card)) in enumerate(CARDS.items()):
         frame.link(page, f"**{page.title}**", lang=lang)
         text.finding(Finding(page.question))
         card(example(page, lang))
-others = frame.SURPRISAL, frame.GRAMMAR, frame.ATLAS, frame.YOUR_DATA, frame.COMPARE
-for cell, page in zip(st.columns(len(others), border=True), others, strict=True):
+others = frame.SYNTAX, frame.SURPRISAL, frame.GRAMMAR, frame.ATLAS, frame.YOUR_DATA, frame.COMPARE
+cells = [cell for _ in range(len(others) // 3) for cell in st.columns(3, border=True)]
+for cell, page in zip(cells, others, strict=True):
     with cell:
         frame.link(page, f"**{page.title}**")
         text.finding(Finding(page.question))

@@ -23,7 +23,7 @@ from layerwise.core.engine import models
 from layerwise.core.engine.readouts import last_layer
 from layerwise.core.engine.tuned.layout import lay_out
 from layerwise.core.experiments.agreement import tracing
-from layerwise.core.readouts.probes.features import views
+from layerwise.core.readouts.probes.swaps.features import views
 from layerwise.core.results.table import select
 from layerwise.core.training.tagging import heads
 

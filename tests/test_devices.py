@@ -18,9 +18,10 @@ import layerwise as lw
 from layerwise.core.base import store
 from layerwise.core.data.corpora.hebrew import Token
 from layerwise.core.engine import devices, models, one_thread
+from layerwise.core.experiments.tasks import frozen
 from layerwise.core.languages import korean
 from layerwise.core.training.pretraining import launch
-from layerwise.core.training.tagging import finetuning, frozen, heads
+from layerwise.core.training.tagging import finetuning, heads
 from layerwise.core.training.tagging.labels import TokenLabels
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -207,8 +208,7 @@ def test_fine_tuning_in_smaller_parts_learns_the_same(tmp_path, monkeypatch):
     assert torch.allclose(tuned[0].head.weight, tuned[-1].head.weight, atol=1e-4)
 
 
-def test_frozen_heads_put_only_a_batch_of_vectors_on_the_device(monkeypatch):
-    monkeypatch.setattr(frozen, "_log_frequencies", lambda _, truth: truth.new_zeros(2).float())
+def test_frozen_heads_put_only_a_batch_of_vectors_on_the_device():
     labels, tokens = TokenLabels(("a", "b")), 3 * frozen.BATCH
     sentences = [[Token("x", label="ab"[n % 2])] for n in range(tokens)]
     moved, vectors = [], torch.randn(2, tokens, 8).half()

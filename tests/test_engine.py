@@ -30,7 +30,7 @@ from layerwise.core.engine.generic import GenericNetwork
 from layerwise.core.engine.precision import arithmetic
 from layerwise.core.engine.tokenizer_files import read_vocabulary
 from layerwise.core.engine.tuned.network import TunedNetwork
-from layerwise.core.readouts.probes.features import views
+from layerwise.core.readouts.probes.swaps.features import views
 from layerwise.core.text.slots import Slot, parse_slot
 from layerwise.core.text.words import normalise, split_words
 

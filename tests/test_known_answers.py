@@ -20,6 +20,7 @@ SUITES = {
     "Word order": ("order.tsv", other_instruments.order_verdicts, 0.1),
     "Head direction": ("head-direction.tsv", other_instruments.head_direction_verdicts, 0.05),
     "Tasks": ("analyse.tsv", other_instruments.analyse_verdicts, 0.15),
+    "Syntax": ("parse.tsv", other_instruments.parse_verdicts, 0.25),
 }
 
 

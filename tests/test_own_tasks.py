@@ -65,7 +65,7 @@ def test_a_text_without_spaces_is_read_whole_and_grouped(tiny, saved):
 
 
 def test_too_many_words_for_frozen_heads_are_refused(tiny, saved, monkeypatch):
-    monkeypatch.setattr("layerwise.core.training.tagging.frozen.MOST_WORDS", 400)
+    monkeypatch.setattr("layerwise.core.readouts.probes.words.MOST_WORDS", 400)
     options = {"model": tiny(), "lang": "eo", "data": saved(PLAIN_TAGS, "t.conllu")}
     with pytest.raises(LayerwiseError, match="480 words, and the limit is 400"):
         run("tasks", **options)

@@ -15,7 +15,7 @@ from layerwise.core.base.errors import SentenceError
 from layerwise.core.base.model_names import BERT, BERT_UNCASED, MBERT, XLM_R
 from layerwise.core.cli import main
 from layerwise.core.engine import models
-from layerwise.core.readouts.probes.examples import traceless
+from layerwise.core.readouts.probes.swaps.examples import traceless
 from layerwise.core.text.slots import Slot, parse_slot
 from layerwise.core.text.swaps import swappable_pairs
 from layerwise.core.text.words import lexical_words, normalise

@@ -14,9 +14,9 @@ from layerwise.core.engine import models
 from layerwise.core.experiments.head_direction.corpus import phrase_splits
 from layerwise.core.experiments.word_order import probing
 from layerwise.core.experiments.word_order.corpus import order_splits
-from layerwise.core.readouts.probes.examples import Source, Splits, as_tokens
-from layerwise.core.readouts.probes.features import views
-from layerwise.core.readouts.probes.training import SHUFFLED, _mean_and_whitening
+from layerwise.core.readouts.probes.swaps.examples import Source, Splits, as_tokens
+from layerwise.core.readouts.probes.swaps.features import views
+from layerwise.core.readouts.probes.swaps.training import SHUFFLED, _mean_and_whitening
 from layerwise.core.results.measurement import Measurement
 
 PLANTED = 1
@@ -84,9 +84,34 @@ def test_our_probes_find_the_planted_layer(tiny, splits):
     assert len({outcomes[2].p_intact[..., seed].tobytes() for seed in range(5)}) == 5
 
 
+class NeighbourNetwork(PlantedNetwork):
+    """A letter is a point on a circle. Only a product tells whether the next lies ahead."""
+
+    def states(self, inputs, rows=None, depth=None):
+        turns = torch.tensor([piece for ids in inputs for piece in ids]) * (2 * torch.pi / 26)
+        return torch.stack([turns.cos(), turns.sin()], 1).repeat(3, 1, 1)
+
+
+def test_a_product_finds_what_no_linear_probe_can(tiny):
+    letters = "abcdefghijklmnopqrstuvwxyz" * 2
+    texts = (" ".join(letters[start % 26 :][:7]) for start in range(2400))
+    sources = [Source(str(n), text, tuple(range(6))) for n, text in enumerate(texts)]
+    parts = Splits(sources[:2000], sources[2000:2200], {"test": sources[2200:]}, {"test": {}})
+    setup = PlantedSetup(tiny())
+    setup.model = replace(setup.model, network=NeighbourNetwork())
+    linear, product = (
+        probing.train_and_test(Measurement(), setup, "", parts, as_tokens, ["pair"], has_product=x)[
+            0
+        ]
+        for x in (False, True)
+    )
+    assert linear.localisation("").values.mean() < 0.6
+    assert product.localisation("").values.mean() > 0.9
+
+
 def test_the_papers_probe_finds_the_planted_layer(tiny, splits, monkeypatch):
     monkeypatch.setattr(
-        "layerwise.core.readouts.probes.paper.LEARNING_RATE", 2e-3
+        "layerwise.core.readouts.probes.swaps.paper.LEARNING_RATE", 2e-3
     )  # eight dimensions need a longer stride
     result = Measurement()
     probing.repeat_the_paper(result, PlantedSetup(tiny()), "task", splits, as_tokens, 20_000)

@@ -11,15 +11,15 @@ from layerwise.core import agreement, gender, languages, order, run, stored_runs
 from layerwise.core.base import store
 from layerwise.core.base.model_names import BERT, GPT2, MBERT, XLM_R
 from layerwise.core.base.paths import ROOT, SHIPPED
-from layerwise.core.data.corpora.sentences import ATLAS, atlas_languages
+from layerwise.core.data.corpora.sentences import atlas_languages
 from layerwise.core.engine.setup import Setup
 from layerwise.core.experiments.head_direction.corpus import detector, phrase_splits
-from layerwise.core.experiments.word_order import atlas
-from layerwise.core.experiments.word_order.corpus import order_splits, swap_for
+from layerwise.core.experiments.word_order import atlas, everyday, extras
+from layerwise.core.experiments.word_order.corpus import order_splits
 from layerwise.core.experiments.word_order.detectors import ANY_SWAP
 from layerwise.core.experiments.word_order.sentence import detect
 from layerwise.core.experiments.word_order.views import calibration_error
-from layerwise.core.readouts.probes.examples import traceless, versions
+from layerwise.core.readouts.probes.swaps.examples import traceless, versions
 from layerwise.core.results import storage
 from layerwise.core.results.published import published
 from layerwise.core.results.table import LAYER_COLUMNS, WEIGHT, select
@@ -33,7 +33,7 @@ def layer_values(items):
 
 
 def shipped(**request):
-    wanted = {"lens": "raw", "dataset": None, **request}.items()
+    wanted = {"lens": "raw", "dataset": None, "more": {}, **request}.items()
     (found,) = (r for r in RUNS.values() if wanted <= asdict(r.request).items())
     return found
 
@@ -113,11 +113,11 @@ def test_probe_scores_have_not_drifted(real, corpora, experiment, lang, conditio
         else phrase_splits(*data, condition, limit=12)
     )
     sources = splits.tests[dataset]
-    result = shipped(experiment=experiment, lang=lang, model=setup.model, protocol="default")
-    stored = select(
-        result.items, condition=condition, dataset=dataset, metric="p_swapped"
-    ).set_index("item")
     probe = ANY_SWAP if condition == "task" else detector(condition)
+    result = probe.run(setup.model, setup.language)
+    kept = "product" if result.request.more else condition
+    stored = select(result.items, condition=kept, dataset=dataset, metric="p_swapped")
+    stored = stored.set_index("item")
     ours = [
         detect(setup, [swapped.text], probe)[0].table["p_corrupted"]
         for _, swapped in versions(sources, traceless(setup.language))
@@ -150,7 +150,6 @@ def test_each_table_follows_from_its_items(name):
     ("lang", "ntrex", "elsewhere"), [("en", 0.88, 0.82), ("ru", 0.86, 0.82), ("ko", 0.70, 0.70)]
 )
 def test_the_pair_probes_are_accurate_and_calibrated(lang, ntrex, elsewhere):
-    """Floors for a rebuild. English aims at 0.90 on NTREX, and docs/results.md has the gap."""
     result = shipped(
         experiment="word-order", lang=lang, model=languages.get(lang).model, protocol="default"
     )
@@ -194,15 +193,34 @@ def test_each_atlas_language_finds_the_swap_in_its_example():
     assert missed == []
 
 
-def test_an_atlas_probe_gives_its_runs_accuracy(real, corpora):
-    setup, result = Setup.of(real(XLM_R), "tr"), atlas.runs()["tr"]
-    splits = order_splits(setup.language, setup.load().vocabulary)
-    sources = splits.tests[ATLAS][:30]
-    texts = [e.text for pair in versions(sources, swap_for(setup.language, splits)) for e in pair]
-    p = np.array([order(text, lang="tr").table["p_corrupted"] for text in texts])
-    stored = select(result.items, readout="pair").set_index("item").loc[[s.id for s in sources]]
+def test_the_everyday_probe_gives_its_runs_accuracy(real, corpora):
+    setup, turkish = Setup.of(real(XLM_R), "tr"), [languages.get("tr")]
+    stored = select(extras.everyday_run().items, dataset="tatoeba").set_index("item")
+    splits = everyday.splits(turkish, setup.load().vocabulary, limit=None)
+    sources = [source for source in splits.tests["tatoeba"] if source.id in stored.index][:40]
+    texts = [e.text for two in versions(sources, everyday.swap_for(turkish, splits)) for e in two]
+    p = np.array([answer.table["p_corrupted"] for answer in order(texts, lang="tr")])
     right = ((p[::2] <= 0.5) * 0.5 + (p[1::2] > 0.5) * 0.5)[:, 4:]
-    assert np.abs(right - layer_values(stored)[:, 4:]).mean() < 0.06  # the run is five seeds' mean
+    expected = layer_values(stored.loc[[source.id for source in sources]])[:, 4:]
+    assert np.abs(right - expected).mean() < 0.04  # the run is five seeds' mean
+
+
+def test_the_everyday_probe_seldom_flags_a_good_short_sentence():
+    table = extras.everyday(extras.everyday_run()).table.set_index("language")
+    assert len(table) == 1 + 17
+    assert table.loc["All", "false alarms"] <= 0.12
+    assert table.loc["All", "swaps found"] >= 0.8
+
+
+def test_a_product_gains_on_a_trained_model_alone():
+    def best(run, metric, chosen_by):
+        layer = run.record.best_layers[f"task/{chosen_by}"]
+        return run.curve(dataset="ntrex", metric=metric, layer=layer)["value"].item()
+
+    product, untrained = (extras.shipped(product=True, **x) for x in ({}, {"control": "untrained"}))
+    assert best(product, "accuracy", "pair") >= 0.9
+    assert best(product, "localisation", "localisation") >= 0.84
+    assert best(untrained, "accuracy", "pair") < 0.7
 
 
 def test_fine_tuned_mbert_is_near_the_papers():
@@ -224,7 +242,9 @@ def test_the_controls_sit_at_chance():
         knows_first = (controls["condition"] == "bag-of-pieces") & (controls["model"] == GPT2)
         assert (controls["value"] - 0.5).abs().le(noise + 0.05 * knows_first).all()
         assert controls.empty != (
-            result.request.experiment == "word-order" and result.request.protocol == "default"
+            result.request.experiment == "word-order"
+            and result.request.protocol == "default"
+            and not (result.request.more or result.mixes_languages)
         )
 
 

@@ -23,7 +23,7 @@ Arrays = Mapping[str, NDArray[Any]]
 
 SIZE_LIMIT = 2 * 2**30
 # Part of every key. Raise it when a change to the code changes an answer.
-SCHEMA = 4
+SCHEMA = 5
 _DIGEST_SIZE = hashlib.sha256().digest_size
 _FAULTS = (sqlite3.Error, OSError, ValueError, diskcache.Timeout)
 _fresh: ContextVar[bool] = ContextVar("fresh", default=False)

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 from .. import agreement, analyse, gender, head_direction, order, pieces, surprisal, trace
+from .. import parse as parse_sentence
 from ..base.choices import PRECISIONS
 from ..base.commands import PROGRAM, flag
 from ..base.errors import LayerwiseError
@@ -21,7 +22,7 @@ from ..results.table import CURVE
 from ..results.trash import DAYS
 from ..training.pretraining.recipe import SIZES
 from ..workflows.requests import describe_option
-from . import grammar, runs, sentences, serve, studies, upkeep
+from . import maps, runs, sentences, serve, studies, upkeep
 from .output import FORMATS
 
 Command = Callable[..., ArgumentParser]  # from its function, its summary and any other name
@@ -32,6 +33,7 @@ _WITHOUT_A_TABLE = (
 )  # fmt: skip
 _INSTRUMENTS: dict[Callable[..., Any], str] = {
     surprisal: "how unexpected each word is, at each layer",
+    parse_sentence: "each word's part of speech and head, at each layer",
     order: "how likely each layer finds two words swapped",
     head_direction: "score each verb-noun swap by layer",
     agreement: 'compare forms: "The keys [are|is] here."',
@@ -105,7 +107,11 @@ def _sentence_commands(command: Command) -> None:
         sub.add_argument("--model", action="append", help=f"{_MODEL}; repeat it to compare")
         if "lang" in accepted:
             lang = accepted["lang"].default
-            sub.add_argument("--lang", default=lang, help=f"an ISO 639-1 code (default: {lang})")
+            sub.add_argument(
+                "--lang", default=lang, help=f"an ISO 639-1 code (default: {lang or 'en'})"
+            )
+        if instrument is parse_sentence:
+            sub.add_argument("--run", help=f"use the probes of your run of syntax: {_RUN}")
         if "finetune" in accepted:
             sub.add_argument("--finetune", action="store_true", help="use your fine-tuned run")
         if "word_boundaries" in accepted:
@@ -232,11 +238,16 @@ def _studies(command: Command) -> None:
 
 
 def _maps(command: Command) -> None:
-    sub = command(grammar.grammar_map, "the layer at which each phenomenon of a run is acquired")
+    sub = command(maps.grammar_map, "the layer at which each phenomenon of a run is acquired")
     sub.add_argument("run", metavar="RUN", help=f"of the experiment grammar: {_RUN}")
     sub.add_argument("--phenomenon", help="give this one's paradigms")
     sub.add_argument("--readout", choices=LENS.choices, help="default: the run's own lens")
     sub.add_argument("--equal-length", action="store_true", help="only pairs of equal length")
+
+    sub = command(
+        maps.learnt_layers, "the layer at which a run's probes learn each label and the tree"
+    )
+    sub.add_argument("run", metavar="RUN", help=f"of the experiment syntax: {_RUN}")
 
 
 def _upkeep_commands(command: Command) -> None:

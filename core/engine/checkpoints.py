@@ -23,6 +23,7 @@ class Checkpoint:
     name: str
     folder: Path
     revision: str  # the hub's commit, or a stamp that changes with any of a folder's files
+    untrained: bool = False  # whether random weights stand in for its own, as a control
 
     def settings(self, file: str) -> dict[str, Any]:
         """One of its JSON files, or nothing if it has none."""

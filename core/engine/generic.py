@@ -49,6 +49,8 @@ def read(checkpoint: Checkpoint) -> tuple[Any, bool]:
     # DeBERTa v3 was trained to spot replaced words, and the head beside that one is not its own.
     has_head = all("pooler" in x for x in info["missing_keys"]) and "mask_predictions" not in heads
     model.config.use_cache = False
+    for name, parameter in model.named_parameters() if checkpoint.untrained else ():
+        parameter.data = weights.as_before_training(name, parameter.detach)
     return model.eval().requires_grad_(False), has_head
 
 

@@ -4,7 +4,7 @@ import gc
 import math
 import os
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -55,10 +55,13 @@ _loaded: LRUCache[Any, Model] = LRUCache(math.inf)
 _loading, _listing = threading.Lock(), threading.Condition()
 
 
-def load(name: str, device: str | None = None, precision: str = "exact") -> Model:
+def load(
+    name: str, device: str | None = None, precision: str = "exact", untrained: bool = False
+) -> Model:
     """The model, from memory if it is there. The least recently used one makes room."""
     target = devices.choose(device)
-    return _in_memory(checkpoints.fetch(name), target, arithmetic(precision, target))
+    checkpoint = replace(checkpoints.fetch(name), untrained=untrained)
+    return _in_memory(checkpoint, target, arithmetic(precision, target))
 
 
 @cached(_loaded, condition=_listing)

@@ -23,6 +23,7 @@ class Setup:
     language: languages.Language
     device: str | None = None
     precision: str = "exact"
+    untrained: bool = False  # for a control: the same network, with random weights
 
     @classmethod
     def of(
@@ -43,11 +44,12 @@ class Setup:
         import_engine()
         from . import models
 
-        return models.load(self.model, self.device, self.precision)
+        return models.load(self.model, self.device, self.precision, self.untrained)
 
     def identity(self) -> tuple[str, str, str]:
         """What decides the model's numbers, for cache keys. Downloads it, but does not load it."""
-        return self.model, checkpoints.fetch(self.model).revision, self.precision
+        name = f"{self.model}, untrained" if self.untrained else self.model
+        return name, checkpoints.fetch(self.model).revision, self.precision
 
 
 def default_model(language: languages.Language) -> str:

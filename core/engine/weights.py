@@ -1,6 +1,7 @@
 """A checkpoint's tensors, read without transformers, and the check that all are put to use."""
 
 import zipfile
+import zlib
 from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
@@ -33,9 +34,20 @@ def reader(checkpoint: Checkpoint) -> Callable[[], Tensors]:
         }
         for before, now in _OLD_NAMES.items():
             tensors = {name.replace(before, now): x for name, x in tensors.items()}
+        if checkpoint.untrained:
+            return {name: partial(as_before_training, name, x) for name, x in tensors.items()}
         return tensors
 
     return read
+
+
+def as_before_training(name: str, tensor: Callable[[], Tensor]) -> Tensor:
+    """Random matrices, biases of 0 and norms of 1, as BERT began. The name is the seed."""
+    shape = tensor().shape
+    if len(shape) < 2:
+        return torch.full(shape, 0.0 if name.endswith("bias") else 1.0)
+    generator = torch.Generator().manual_seed(zlib.crc32(name.encode()))
+    return torch.empty(shape).normal_(std=0.02, generator=generator)
 
 
 def count(checkpoint: Checkpoint) -> int:

@@ -49,11 +49,12 @@ class Language:
     examples: Mapping[str, tuple[Example, ...]] = field(default_factory=dict)  # by instrument
 
     def __post_init__(self) -> None:
-        """Any good sentence will do to show pieces, and any swap to show surprisal."""
+        """Any good sentence will do to show pieces and a tree, and any swap to show surprisal."""
         if order := self.examples.get("order"):
             swapped, intact = order[0], next(x for x in order if x.name == NOTHING_WRONG)
             usual = {
                 "pieces": (order[-1]._replace(name="An everyday sentence"),),
+                "parse": (intact._replace(name="An everyday sentence"),),
                 "surprisal": (swapped._replace(cue=(swapped.sentence, intact.sentence)),),
             }
             object.__setattr__(self, "examples", {**usual, **self.examples})

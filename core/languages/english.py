@@ -126,6 +126,27 @@ LANGUAGE = Language(
             ),
             Example("Odd in meaning", "I take my coffee with cream and dog.", cue=("dog", "sugar")),
         ),
+        "parse": (
+            Example("A plain sentence", "The woman who lives next door bought a new car."),
+            Example(
+                "Eating with a fork",
+                "She ate the pizza with a fork.",
+                "A fork goes with the eating.",
+            ),
+            Example(
+                "Pizza with olives", "She ate the pizza with olives.", "Olives go with the pizza."
+            ),
+            Example(
+                "Two readings",
+                "She saw the man with the telescope.",
+                "Either she or the man has the telescope.",
+            ),
+            Example(
+                "A garden path",
+                "The old man the boats.",
+                "Good English: old people work on the boats.",
+            ),
+        ),
         "pieces": (
             Example("Rare words", "The zookeeper unceremoniously reweighed the flamingos."),
             Example("Common words", "The children played in the garden after lunch."),

@@ -13,15 +13,17 @@ from .result import Result
 def shipped(experiment: str, **wanted: object) -> list[Result]:
     """Those whose requests have these values. `model=None` is the language's default.
 
-    The atlas's runs and those with the fitted lens are left out, unless they are asked for.
+    Left out, unless they are asked for: the atlas's runs, those that mix languages, controls, and
+    those with the fitted lens.
     """
 
     def matches(run: Result) -> bool:
         request, asked = run.request, {"lens": "raw", **wanted}
         if asked.get("model", "") is None:
             asked["model"] = languages.get(request.lang).model
-        in_atlas = request.dataset == ATLAS and "dataset" not in asked
-        return asked.items() <= request.values().items() and not in_atlas
+        is_apart = (request.dataset == ATLAS or run.mixes_languages) and "dataset" not in asked
+        is_plain = request.more.keys() <= asked.keys()
+        return asked.items() <= request.values().items() and is_plain and not is_apart
 
     return in_order(list(filter(matches, storage.shipped(experiment))))
 
@@ -32,7 +34,7 @@ def in_order(runs: Sequence[Result]) -> list[Result]:
     def place(run: Result) -> tuple[object, ...]:
         request = run.request
         return (
-            request.dataset == ATLAS,
+            request.dataset == ATLAS or run.mixes_languages or bool(request.more),
             request.protocol,
             [*LANGUAGE_COLOURS, request.lang].index(request.lang),
             "dataset" in run.experiment.unusual(request),

@@ -85,6 +85,7 @@ class Experiment:
     options: Sequence[Option] = ()
     language: str = "en"  # the default
     set_languages: Mapping[str, str] = field(default_factory=dict)  # of sets that have only one
+    many_languages: Sequence[str] = ()  # its sets that mix languages, whichever one is asked for
     # Whether it has data of its own in a language.
     built_in: Callable[[Language], object] = lambda _: False
     other_models: Mapping[str, str] = field(default_factory=dict)  # that are no checkpoints

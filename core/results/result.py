@@ -65,7 +65,7 @@ class Result(Viewable):
         """What tells it from the experiment's other runs."""
         request, experiment = self.request, self.experiment
         parts = [request.data, request.sheet and f"sheet {request.sheet}"]
-        parts.append(languages.get(request.lang).name)
+        parts.append("" if self.mixes_languages else languages.get(request.lang).name)
         parts.append(self.model_label)
         unusual = experiment.unusual(request)
         for option in experiment.options:
@@ -75,6 +75,10 @@ class Result(Viewable):
         if not self.shipped:
             parts.append(f"yours, {self.record.finished[:19].replace('T', ' ')} UTC")
         return " · ".join(filter(None, parts))
+
+    @property
+    def mixes_languages(self) -> bool:
+        return self.request.dataset in self.experiment.many_languages
 
     @property
     def model_label(self) -> str:
@@ -182,7 +186,8 @@ class Result(Viewable):
     @cached_property
     def table(self) -> pd.DataFrame:
         """The result columns, and `run`: "shipped", or the name of the user's run."""
-        return self._read("table").assign(run="shipped" if self.shipped else self.name)
+        table = self._read("table").assign(run="shipped" if self.shipped else self.name)
+        return table.assign(lang="all") if self.mixes_languages else table
 
     @cached_property
     def items(self) -> pd.DataFrame:

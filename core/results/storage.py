@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import pandas as pd
@@ -54,7 +55,7 @@ def save(run: Finished, *, ship: bool = False) -> Result:
     folder = root / (name_of(request) if ship else f"{name_of(request)}_{stamp}")
     files = {"run.json": msgspec.json.format(msgspec.json.encode(record)) + b"\n"}
     for name, table in run.tables.items():
-        files[f"{name}.parquet"] = table.to_parquet(compression="zstd", index=False)
+        files[f"{name}.parquet"] = _as_parquet(table)
     if run.weights and not (ship and request.finetune):  # whole models are too large to ship
         files[WEIGHTS] = safetensors.numpy.save(dict(run.weights))
     if run.data is not None:
@@ -67,6 +68,16 @@ def save(run: Finished, *, ship: bool = False) -> Result:
     except LayerwiseError as error:
         raise UnsavedError(str(error), run) from error
     return Result(record, folder)
+
+
+def _as_parquet(table: pd.DataFrame) -> bytes:
+    """Scores that seldom repeat take a third less room with their bytes grouped by place."""
+    scores = [x for x in table.select_dtypes("float32") if 4 * table[x].nunique() > len(table)]
+    others = [name for name in table if name not in scores]
+    options: dict[str, Any] = {"use_byte_stream_split": scores, "use_dictionary": others}
+    return bytes(
+        table.to_parquet(compression="zstd", index=False, write_statistics=False, **options)
+    )
 
 
 def check_writable() -> None:
@@ -167,6 +178,12 @@ def stored(experiment: str | None = None) -> list[Result]:
 
 def shipped(experiment: str | None = None) -> list[Result]:
     return _loaded(sorted(SHIPPED.glob(_pattern(experiment))))
+
+
+def first_with_weights(*requests: Request) -> Result | None:
+    """The first of these that is shipped with probes for typed sentences."""
+    folders = (SHIPPED / name_of(request) for request in requests)
+    return next((load(folder) for folder in folders if (folder / WEIGHTS).exists()), None)
 
 
 def own(experiment: str | None = None) -> list[Result]:

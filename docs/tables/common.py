@@ -21,9 +21,13 @@ def runs(experiment: str, **wanted: object) -> list[Result]:
     found = [
         r
         for r in stored_runs(experiment)
-        if r.shipped and r.request.dataset != ATLAS and asked <= asdict(r.request).items()
+        if r.shipped and not _stands_apart(r) and asked <= asdict(r.request).items()
     ]
     return sorted(found, key=lambda r: ["en", "ru", "ko", "he", "it"].index(r.request.lang))
+
+
+def _stands_apart(run: Result) -> bool:
+    return run.request.dataset == ATLAS or run.mixes_languages or bool(run.request.more)
 
 
 def name(run: Result) -> str:

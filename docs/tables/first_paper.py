@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from itertools import product
+from typing import Any
 
 from layerwise.core import languages, paired_difference
 from layerwise.core.base import stats
 from layerwise.core.base.model_names import BERT, BERT_UNCASED, MBERT, XLM_R, label
 from layerwise.core.experiments.gender.stimuli import NEUTRAL, WOMAN
 from layerwise.core.experiments.gender.views import by_profession
+from layerwise.core.experiments.word_order import extras
+from layerwise.core.experiments.word_order.options import LEAK, UNTRAINED
 from layerwise.core.experiments.word_order.views import calibration_error
 from layerwise.core.results.table import select
 
@@ -72,6 +75,35 @@ def table_2() -> Iterator[Row]:
         if len(paper := theirs("word-order", lang=run.request.lang)):
             yield from by_layer({f"*Paper: {languages.get(run.request.lang).name}*": paper})
         yield from by_layer({name(run): curve(run, condition="task")})
+        if run.request.lang == "en":
+            leaking = curve(extras.shipped("paper", control=LEAK), condition=LEAK)
+            yield from by_layer({"the same, with a leak": leaking})
+
+
+def word_order_product() -> Iterator[Row]:
+    options: dict[str, dict[str, Any]] = {
+        "Linear": {},
+        "With a product": {"product": True},
+        "With a product, untrained model": {"product": True, "control": UNTRAINED},
+    }
+    for title, more in options.items():
+        run = extras.shipped(**more)
+        layer, located = (run.record.best_layers[f"task/{x}"] for x in ("pair", "localisation"))
+        pair = run.curve(readout="pair", condition=run.table["condition"].iloc[0])
+        rows = select(pair, metric="accuracy", layer=layer).set_index("dataset")
+        found = select(pair, metric="localisation", dataset="ntrex", layer=located)["value"].item()
+        yield {
+            "Probe": title,
+            "Layer": layer,
+            "NTREX": "{:.3f} ({:.3f}–{:.3f})".format(*rows.loc["ntrex", ["value", "low", "high"]]),
+            **{x: rows["value"][x.lower()] for x in ("Tatoeba", "FLORES", "PUD")},
+            "Localisation": f"{found:.3f} ({located})",
+        }
+
+
+def word_order_everyday() -> Iterator[Row]:
+    for row in extras.everyday(extras.everyday_run()).table.to_dict("records"):
+        yield {str(column).capitalize().replace("N", "*n*"): x for column, x in row.items()}
 
 
 def traces() -> Iterator[Row]:

@@ -76,6 +76,13 @@ SURPRISAL = Page(
     ":material/priority_high:",
     "surprisal",
 )
+SYNTAX = Page(
+    "pages/syntax.py",
+    "Syntax",
+    "In which layers does a sentence's tree take shape?",
+    ":material/account_tree:",
+    "parse",
+)
 GRAMMAR = Page(
     "pages/grammar.py",
     "Grammar",
@@ -104,7 +111,7 @@ MENU = {
     "": (OVERVIEW,),
     "The first paper": (WORD_ORDER, HEAD_DIRECTION, AGREEMENT, GENDER),
     "The second paper": (PIECES, TASKS),
-    "Beyond the papers": (SURPRISAL, GRAMMAR, ATLAS),
+    "Beyond the papers": (SYNTAX, SURPRISAL, GRAMMAR, ATLAS),
     "Your own work": (YOUR_DATA, COMPARE),
 }
 PAGES = [page for group in MENU.values() for page in group]
@@ -136,7 +143,7 @@ def _as_left(other: Page, here: Page) -> dict[str, str]:
 
 def _models(other: Page, here: Page) -> dict[str, str]:
     """Chosen models go along between the pages that read a sentence of any language."""
-    if {other, here} <= {WORD_ORDER, AGREEMENT, GENDER, SURPRISAL}:
+    if {other, here} <= {WORD_ORDER, AGREEMENT, GENDER, SYNTAX, SURPRISAL}:
         return {name: model for name in ("model", "against") if (model := address.get(name, ""))}
     return {}
 

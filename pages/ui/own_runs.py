@@ -46,6 +46,10 @@ def _show_one(runs: list[Result]) -> None:
                 st.rerun()
         if has_a_map(run):
             frame.link(frame.GRAMMAR, "Open its map", run=run.name)
+        if run.request.experiment == "syntax":
+            frame.link(frame.SYNTAX, "See it beside its controls", view="results", run=run.name)
+            if run.weights.exists():
+                frame.link(frame.SYNTAX, "Try a sentence", probes=run.name, lang=run.request.lang)
     any_run.show(run)
 
 

@@ -235,8 +235,8 @@ def switch(label: str, name: str, help: str | None = None) -> bool:
     return on
 
 
-def layer(last: int, name: str = "layer") -> int:
-    chosen = address.number(name)
-    chosen = last if chosen is None else min(chosen, last)
+def layer(last: int, name: str = "layer", default: int | None = None) -> int:
+    asked = (address.number(name), default, last)
+    chosen = min(next(x for x in asked if x is not None), last)
     st.slider("Layer", 0, last, width=340, **address.bound(name, chosen))
     return chosen

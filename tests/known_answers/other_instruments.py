@@ -1,4 +1,4 @@
-"""Verdicts of word order, head direction and the Hebrew tasks on model-written everyday sentences.
+"""Verdicts of word order, head direction, syntax and the tasks on model-written sentences.
 
 Each function gives "right", "wrong" or "none" (no verdict) for each case, with the default model.
 """
@@ -55,6 +55,18 @@ def analyse_verdicts(lang):
         return found == row["answer"].split()
 
     return [verdict(is_right, row) for row in cases("analyse.tsv", lang)]
+
+
+def parse_verdicts(lang):
+    """A row gives one word's part of speech and its head, which is empty for the root."""
+
+    def is_right(row):
+        answer = lw.parse(row["sentence"], lang=lang)
+        table = answer.table.set_index(["layer", "word"]).fillna({"head": -1})
+        pos, head = table.loc[(answer.best_layer, row["word"]), ["pos", "head"]]
+        return (pos, [*answer.words, ""][head]) == (row["pos"], row["head"])
+
+    return [verdict(is_right, row) for row in cases("parse.tsv", lang)]
 
 
 def least_expected_verdicts(_lang):

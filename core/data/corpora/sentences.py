@@ -10,9 +10,12 @@ from ...text.words import lexical_words, normalise
 from . import files
 
 ATLAS = "ntrex-atlas"  # the data set of NTREX sentences that all of its languages can use
+EVERYDAY = "everyday"  # Tatoeba and some NTREX, in those of its languages that have no other text
 
 _OPUS = "Helsinki-NLP/OPUS-MT-testsets/testsets"
 _NTREX = "MicrosoftTranslator/NTREX"
+_TATOEBA_CODES = {"arb": "ara", "fil": "tgl"}  # where they are not NTREX's
+_STEM = 5  # letters that a word's forms mostly share
 
 
 class Sentence(NamedTuple):
@@ -41,11 +44,21 @@ def _ntrex(language: Language) -> list[Sentence]:
 def _tatoeba(language: Language) -> list[Sentence]:
     # English is the other side of every Tatoeba set. It takes Russian's, to be parallel with it.
     pair = f"{_OPUS}/eng-{'rus' if language.code == 'en' else language.code3}/tatoeba-*"
-    sentences = _lines("tatoeba", f"{pair}.{language.code3}")
     english = _lines("tatoeba", f"{pair}.eng")
-    # Tatoeba's near-duplicates ("Tom is hungry", "I'm hungry") mostly share their longest word.
-    longest = (max((w.text for w in lexical_words(s.text)), key=len, default="") for s in english)
-    return [s._replace(family=word.lower()) for s, word in zip(sentences, longest, strict=True)]
+    sentences = _lines("tatoeba", f"{pair}.{language.code3}") if english else []
+    return [s._replace(family=_longest_word(x)) for s, x in zip(sentences, english, strict=True)]
+
+
+def _tatoeba_alone(language: Language) -> list[Sentence]:
+    """Most languages' Tatoeba is pinned without its English side."""
+    code = _TATOEBA_CODES.get(language.code3, language.code3)
+    sentences = _lines("tatoeba", f"{_OPUS}/*/tatoeba-*.{code}")
+    return [s._replace(family=_longest_word(s)[:_STEM]) for s in sentences]
+
+
+def _longest_word(sentence: Sentence) -> str:
+    """Tatoeba's near-duplicates ("Tom is hungry", "I'm hungry") mostly share it."""
+    return max((w.text for w in lexical_words(sentence.text)), key=len, default="").lower()
 
 
 def _treebanks(corpus: str, pattern: str) -> list[Sentence]:
@@ -65,12 +78,15 @@ def pud_pattern(language: Language) -> str:
 
 
 def treebank_pattern(language: Language) -> str:
-    return f"UniversalDependencies/*/{language.code}_*.conllu"
+    """What a language's lexicon and its test items come from: its PUD, or else all that it has."""
+    pud = pud_pattern(language)
+    return pud if files.find(pud) else f"UniversalDependencies/*/{language.code}_*.conllu"
 
 
 _READERS: dict[str, Callable[[Language], list[Sentence]]] = {
     "ntrex": _ntrex,
     "tatoeba": _tatoeba,
+    "tatoeba alone": _tatoeba_alone,
     "wmt": lambda language: _lines("wmt", f"{_OPUS}/eng-rus/newstest*.{language.code3}"),
     "flores": lambda language: _lines("flores", f"{_OPUS}/flores*/{language.code3}.devtest"),
     "pud": lambda language: _treebanks("pud", pud_pattern(language)),

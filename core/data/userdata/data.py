@@ -23,7 +23,7 @@ MOST_GROUPS = 50  # a column with more values is kept beside the scores, but not
 _LONGEST_UNIT = 100  # characters. A longer one, which every item would carry, goes by an id
 Kind = Literal[
     "treebank", "entities", "pairs", "forms", "blanks", "labelled", "sentences",
-    "judged", "conditions", "predictions",
+    "judged", "conditions", "predictions", "word labels",
 ]  # fmt: skip
 Tagged = list[tuple[str, str]]  # a sentence's tokens, each with its entity label
 
@@ -124,13 +124,20 @@ class Data:
             kinds.add("judged")
         if self.suite and self.suite.predictions:
             kinds.add("predictions")
+        texts = (row.cells.get("sentence", "") for row in self.rows)
+        is_marked = self.region_column or any(map(BRACED.search, texts))
         if self.kind in ("labelled", "sentences") and (
-            self.region_column
+            is_marked
             or any(region.name for row in self.rows for region in row.regions)
-            or any(BRACED.search(row.cells.get("sentence", "")) for row in self.rows)
             or len(set(self.units.values())) * 2 <= len(self.rows)
         ):
             kinds.add("conditions")
+        if (
+            self.label_column
+            and self.kind in ("labelled", "sentences")
+            and (is_marked or self.rows[0].regions)
+        ):
+            kinds.add("word labels")
         return kinds
 
     @cached_property

@@ -25,7 +25,7 @@ def as_sentences(data: Data) -> Data:
         data = _unpaired(data)
     elif data.unit_column and data.groups:  # a study's items, and not running text
         data = _unstarred(data)
-    rows = [row if row.regions else _unbraced(row) for row in data.rows]
+    rows = [row if row.regions else unbraced(row) for row in data.rows]
     data = replace(data, rows=rows)
     return _pointed(data, data.region_column) if data.region_column else data
 
@@ -66,7 +66,7 @@ def _unstarred(data: Data) -> Data:
     return replace(plain, rows=[x.with_cells(**{VERDICT: _SAID[bool(ok)]}) for x, ok in judged])
 
 
-def _unbraced(row: Row) -> Row:
+def unbraced(row: Row) -> Row:
     parts = BRACED.split(row.cells.get("sentence", ""))
     regions: list[Region] = []
     length = 0
@@ -86,11 +86,13 @@ def _pointed(data: Data, column: str) -> Data:
     by_position = most(POSITIONS.fullmatch(row.cells[column]) for row in pointing)
     start = data.layout.count_from
     if by_position and start is None:
-        _check_counts_from_0(data, pointing, column)
+        check_counts_from_0(data, pointing, column)
     marked = {}
     for row in pointing:
         cell, sentence = row.cells[column], row.cells.get("sentence", "")
-        spans = list(_at(cell, sentence, start or 0) if by_position else _holding(cell, sentence))
+        spans = list(
+            at_position(cell, sentence, start or 0) if by_position else holding(cell, sentence)
+        )
         if len(spans) != 1:
             cause = f"is there {len(spans)} times" if spans else "is not"
             raise DataError(
@@ -110,7 +112,7 @@ def _pointed(data: Data, column: str) -> Data:
     return replace(data, rows=rows, remarks=[*data.remarks, remark])
 
 
-def _holding(words: str, sentence: str) -> Iterator[Span]:
+def holding(words: str, sentence: str) -> Iterator[Span]:
     """Where the sentence has just these words."""
     edges = {edge for word in split_finely(sentence) for edge in word.span}
     for flags in (0, regex.IGNORECASE):
@@ -120,7 +122,7 @@ def _holding(words: str, sentence: str) -> Iterator[Span]:
             return
 
 
-def _at(cell: str, sentence: str, start: int) -> Iterator[Span]:
+def at_position(cell: str, sentence: str, start: int) -> Iterator[Span]:
     """From 0 they count as our tables do, with punctuation. From 1 they count by spaces."""
     if start:
         spans = [found.span() for found in regex.finditer(r"\S+", sentence)]
@@ -132,12 +134,14 @@ def _at(cell: str, sentence: str, start: int) -> Iterator[Span]:
             yield spans[first][0], spans[last][1]
 
 
-def _check_counts_from_0(data: Data, rows: Sequence[Row], column: str) -> None:
+def check_counts_from_0(data: Data, rows: Sequence[Row], column: str) -> None:
     """Refuse positions that make more sense from 1. They would mark the next word."""
 
     def words(row: Row, start: int) -> str:
         sentence = row.cells.get("sentence", "")
-        return "".join(sentence[slice(*span)] for span in _at(row.cells[column], sentence, start))
+        return "".join(
+            sentence[slice(*span)] for span in at_position(row.cells[column], sentence, start)
+        )
 
     if not all(words(row, 1) for row in rows):
         return

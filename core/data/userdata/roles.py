@@ -182,6 +182,8 @@ class _Guess:
             self.by_name("suffix", _SUFFIX)
 
     def text(self) -> None:
+        if self.roles.get("word") and self.roles["label"]:
+            self.roles.setdefault("sentence", named(self.texts(), _SENTENCE))
         if self.has_text():
             return
         words, sentence = named(self.free, _WORD), named(self.free, _SENTENCE)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...base import stats
 from ...base.stats import Floats
+from ..shared.gains import layers_before_the_gain
 
 LEAST_GAIN = 0.1  # in accuracy, over both chance and layer 0
 ACQUIRED, FROM_THE_START, UNCLEAR, NEVER = VERDICTS = (
@@ -37,14 +38,3 @@ def of_items(right: Floats, units: Sequence[str], weights: Floats, chance: float
     # Nothing is read between two layers, so the interval is at least one layer wide.
     low, high = min(low, layer - 0.5), min(max(high, layer + 0.5), right.shape[1] - 1)
     return Acquisition(ACQUIRED, *np.round([layer, low, high], 2).tolist())
-
-
-def layers_before_the_gain(curves: Floats, chance: float) -> Floats:
-    """For each curve [curve, layer]: each layer counts for the share of the gain that it lacks.
-
-    A step at layer 7 gives 7. Unlike the first layer over a threshold, this hardly moves with
-    noise: no layer between the ends can shift it by more than one.
-    """
-    start = np.maximum(curves[:, :1], chance)
-    gained = (curves - start) / np.maximum(curves[:, -1:] - start, 1e-9)
-    return (1 - gained[:, :-1].clip(0, 1)).sum(1)  # type: ignore[no-any-return]

@@ -12,7 +12,7 @@ from ...data.corpora import sentences
 from ...data.corpora.sentences import Sentence
 from ...data.treebanks import order, trees
 from ...languages import Language, Morpheme
-from ...readouts.probes.examples import Source, Splits, make_splits
+from ...readouts.probes.swaps.examples import Source, Splits, make_splits
 from ...text.swaps import swappable_pairs
 from ...text.words import lexical_words
 from ..word_order.corpus import checked

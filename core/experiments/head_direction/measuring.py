@@ -5,7 +5,7 @@ from functools import partial
 from ...data.treebanks import order
 from ...data.userdata import Data
 from ...engine.setup import Setup
-from ...readouts.probes.examples import Splits, traceless
+from ...readouts.probes.swaps.examples import Splits, traceless
 from ...results.measurement import Measurement
 from ...results.record import Request
 from ...text.swaps import swap_words

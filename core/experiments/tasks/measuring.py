@@ -19,13 +19,15 @@ from ...data.corpora.hebrew import Token
 from ...data.userdata import Data
 from ...engine.precision import arithmetic
 from ...engine.setup import Setup
+from ...readouts.probes import words
 from ...results.measurement import Measurement
 from ...results.record import Request
 from ...results.table import Scores
 from ...training import saved_epochs
-from ...training.tagging import catalogue, finetuning, frozen, heads, trained
+from ...training.tagging import catalogue, finetuning, heads
 from ...training.tagging.catalogue import TASKS, TYPED, Splits, Task
 from ...training.tagging.heads import Input
+from . import frozen, trained
 from .breakdown import by_sentence, task_scores
 from .own_data import own_task
 
@@ -49,7 +51,7 @@ class _Data:
     def vectors(self) -> dict[str, Tensor]:
         network = self.setup.load().network
         return {
-            s: frozen.vectors(network, usable, f"Reading the {s} set")
+            s: words.vectors(network, usable, f"Reading the {s} set")
             for s, usable in self.inputs.items()
         }
 
@@ -155,10 +157,10 @@ def _within_limit(ids: Mapping[str, list[str]], gold: Splits, request: Request) 
         }
         for split, sentences in gold.items()
     }
-    words = sum(len(sentence) for part in chosen.values() for sentence in part.values())
-    if words > frozen.MOST_WORDS and not request.finetune:
+    count = sum(len(sentence) for part in chosen.values() for sentence in part.values())
+    if count > words.MOST_WORDS and not request.finetune:
         raise DataError(
-            f"{quoted(request.data)} has {words:,} words, and the limit is {frozen.MOST_WORDS:,}, "
+            f"{quoted(request.data)} has {count:,} words, and the limit is {words.MOST_WORDS:,}, "
             "as each is held at every layer. Use a part of it, as with --limit 5000."
         )
     return chosen
@@ -193,7 +195,7 @@ def _frozen(task: Task, data: _Data, gold: Splits) -> tuple[_Outcome, store.Arra
     def predictions(split: str) -> list[list[list[Token]]]:
         open_labels = heads.allowed(labels, gold[split])
         return [
-            heads.predict(labels, gold[split], frozen.scores(head, layer), open_labels)
+            heads.predict(labels, gold[split], words.outputs(head, layer), open_labels)
             for head, layer in zip(by_layer, vectors[split], strict=True)
         ]
 

@@ -118,7 +118,7 @@ def analyse(
     chosen = run or _run_for(setup.model, finetune)
 
     def compute(batch: Sequence[str]) -> list[Tagged]:
-        from ...training.tagging import trained
+        from . import trained
 
         if setup.identity()[1] != chosen.record.revision:
             raise LayerwiseError(

@@ -10,7 +10,14 @@ from ...base.sampling import by_family, sample
 from ...data.corpora import files, sentences
 from ...data.corpora.sentences import ATLAS, Sentence, atlas_languages
 from ...languages import Language
-from ...readouts.probes.examples import MAX_WORDS, Source, Splits, Swap, make_splits, traceless
+from ...readouts.probes.swaps.examples import (
+    MAX_WORDS,
+    Source,
+    Splits,
+    Swap,
+    make_splits,
+    traceless,
+)
 from ...text.swaps import spaced_tokens, swappable_pairs
 from ...text.words import lexical_words
 
@@ -56,15 +63,19 @@ def order_splits(
 def atlas_splits(
     language: Language, vocabulary: "Vocabulary", protocol: str, limit: int | None
 ) -> Splits:
-    """The same NTREX sentences in every language: some of those that all of them can use."""
+    split, prepare = atlas_sentences(language), partial(any_pair, vocabulary, protocol)
+    return make_splits(split["train"], split["dev"], {ATLAS: split["test"]}, prepare, limit)
+
+
+def atlas_sentences(language: Language) -> dict[str, list[Sentence]]:
+    """By split: some of the NTREX sentences that every language can use, the same in each."""
     require_text(language)
     usable = store.remember(
         store.key("atlas sentences", len(atlas_languages())), set[str], _parallel
     )
     shared = [sentence for sentence in sentences.read("ntrex", language) if sentence.id in usable]
     split = by_family(shared, test=0.35, dev=0.12)
-    train, dev, test = (sample(split[name], _ATLAS[name]) for name in ("train", "dev", "test"))
-    return make_splits(train, dev, {ATLAS: test}, partial(any_pair, vocabulary, protocol), limit)
+    return {name: sample(split[name], size) for name, size in _ATLAS.items()}
 
 
 def swap_for(language: Language, splits: Splits) -> Swap:

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...data.corpora.sentences import ATLAS
+from ...data.corpora.sentences import EVERYDAY
 from ...languages import Language
-from ...readouts.probes.examples import Splits
+from ...readouts.probes.swaps.examples import Splits
 from ...results import storage
 from ...results.record import Request
-from ...results.result import SHIPPED, WEIGHTS, Result
+from ...results.result import Result
+from . import everyday
 from .corpus import order_splits
 
 if TYPE_CHECKING:
@@ -28,17 +29,15 @@ class Detector(NamedTuple):
             runs = (run for run in reversed(storage.own(self.experiment)) if run.weights.exists())
             wanted = model, language.code
             return next((r for r in runs if (r.request.model, r.request.lang) == wanted), None)
-        requests = (
-            Request(self.experiment, model, language.code, dataset=x) for x in (None, ATLAS)
-        )
-        folders = (SHIPPED / storage.name_of(request) for request in requests)
-        return next(
-            (storage.load(folder) for folder in folders if (folder / WEIGHTS).exists()), None
-        )
+        lang, dataset = (language.code, None) if language.probe_text else ("en", EVERYDAY)
+        plain = Request(self.experiment, model, lang, dataset=dataset)
+        return storage.first_with_weights(plain.with_values(product=True), plain)
 
 
-ANY_SWAP = Detector(
-    "word-order",
-    "task",
-    lambda language, vocabulary, limit: order_splits(language, vocabulary, limit=limit),
-)
+def _any_text(language: Language, vocabulary: "Vocabulary", limit: int) -> Splits:
+    if language.probe_text:
+        return order_splits(language, vocabulary, limit=limit)
+    return everyday.splits([language], vocabulary, limit)
+
+
+ANY_SWAP = Detector("word-order", "task", _any_text)

@@ -9,7 +9,7 @@ from ...data.corpora.sentences import Sentence
 from ...data.userdata import Data
 from ...data.userdata.limits import check_length
 from ...languages import Language, check_script
-from ...readouts.probes.examples import Prepare, Source, Splits, make_splits
+from ...readouts.probes.swaps.examples import Prepare, Source, Splits, make_splits
 from ...text.slots import has_slot
 from .ready_made import PairProbe
 

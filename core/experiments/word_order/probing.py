@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from ...base.resuming import resumable
 from ...engine.setup import Setup
-from ...readouts.probes import paper, training
-from ...readouts.probes.examples import Source, Splits, Swap, Versions, versions
-from ...readouts.probes.features import views
-from ...readouts.probes.linear import Probe, log_odds, p_corrupted
-from ...readouts.probes.training import AVERAGE, SEEDS, TASK, texts_of
+from ...readouts.probes.swaps import paper, training
+from ...readouts.probes.swaps.examples import Source, Splits, Swap, Versions, versions
+from ...readouts.probes.swaps.features import views
+from ...readouts.probes.swaps.scoring import Probe, log_odds, p_corrupted
+from ...readouts.probes.swaps.training import AVERAGE, SEEDS, TASK, texts_of
 from ...results.measurement import Measurement
 from ...results.table import Scores
 from . import ready_made
@@ -52,6 +52,19 @@ class Outcome:
         values = self.located[..., TASK].mean(-1)
         return replace(self.about, condition=condition, metric="localisation", values=values)
 
+    def errors(self, condition: str) -> list[Scores]:
+        """The two sides of the accuracy, for the probe that typed sentences get."""
+        sides = {"false_alarms": self.p_intact, "swaps_found": self.p_swapped}
+        return [
+            replace(
+                self.about,
+                condition=condition,
+                metric=name,
+                values=(p[..., AVERAGE.start] > 0.5).astype(float),
+            )
+            for name, p in sides.items()
+        ]
+
     def probabilities(self, condition: str, copy: int = AVERAGE.start) -> list[Scores]:
         """The scores of the averaged probe, which is the one that typed sentences get."""
         return [
@@ -73,6 +86,7 @@ def train_and_test(
     readouts: Sequence[str],
     groups: Groups = no_groups,
     depth: int | None = None,
+    has_product: bool = False,
 ) -> list[Outcome]:
     """Our probes: add their accuracy, best layers and weights to the result."""
     trained = training.train(
@@ -83,6 +97,7 @@ def train_and_test(
         readouts,
         identity=setup.identity(),
         depth=depth,
+        has_product=has_product,
     )
     on_dev = {**trained.dev_accuracy, "localisation": trained.dev_localisation}
     for name, figures in on_dev.items():
@@ -90,6 +105,8 @@ def train_and_test(
             result.best_layers[f"{condition}/{name}"] = int(figures[:, TASK].mean(1).argmax())
     if "pair" in readouts:
         result.weights |= ready_made.to_arrays(condition, trained, splits.train)
+        if product := trained.probes["pair"].product:
+            result.settings[f"{condition} rank of the product"] = product.mix.shape[-1]
     result.settings[f"{condition} swaps of each training sentence"] = training.swaps_per_source(
         len(splits.train)
     )

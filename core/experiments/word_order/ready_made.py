@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from ...base import store
 from ...engine.setup import Setup
 from ...readouts import first_use
-from ...readouts.probes import training
-from ...readouts.probes.examples import Source
-from ...readouts.probes.features import views
-from ...readouts.probes.linear import Probe, log_odds
+from ...readouts.probes.swaps import training
+from ...readouts.probes.swaps.examples import Source
+from ...readouts.probes.swaps.features import views
+from ...readouts.probes.swaps.scoring import Probe, log_odds
 from .corpus import swap_for
 from .detectors import Detector
 
@@ -47,9 +47,10 @@ def pair_probe(setup: Setup, detector: Detector) -> PairProbe:
         data = setup.language.code, detector.experiment, condition, FIRST_USE_SENTENCES
         key = store.key("pair probe", setup.identity(), data)
         tensors = first_use.fitted(key, partial(_train, setup, detector), device)
-    weight, bias, accuracy = (tensors[f"{condition}.{x}"] for x in ("weight", "bias", "accuracy"))
     learnt = tensors.get(f"{condition}.learnt", torch.empty(0))  # a stored run may have none
-    return PairProbe(Probe(weight, bias), accuracy.tolist(), learnt)
+    return PairProbe(
+        Probe.of(tensors, condition), tensors[f"{condition}.accuracy"].tolist(), learnt
+    )
 
 
 def to_arrays(
@@ -58,10 +59,10 @@ def to_arrays(
     """The average of the seeds' `pair` probes, as it is stored, with what it was trained on."""
     probe = trained.probes["pair"].copies(training.AVERAGE)
     accuracy = trained.dev_accuracy["pair"][:, training.TASK].mean(1)
-    parts = {"weight": probe.weight.half(), "bias": probe.bias, "accuracy": accuracy}
-    arrays = {name: part.contiguous().cpu().numpy() for name, part in parts.items()}
-    arrays["learnt"] = np.unique(_fingerprints([source.text for source in sources]))
-    return {f"{condition}.{name}": array for name, array in arrays.items()}
+    parts = probe.tensors(condition) | {f"{condition}.accuracy": accuracy}
+    parts |= {name: x.half() for name, x in parts.items() if name.endswith(("weight", "factors"))}
+    learnt = np.unique(_fingerprints([source.text for source in sources]))
+    return {name: x.cpu().numpy() for name, x in parts.items()} | {f"{condition}.learnt": learnt}
 
 
 def _fingerprints(texts: Sequence[str]) -> NDArray[np.int32]:

@@ -13,7 +13,7 @@ from ...engine.setup import ModelSource, Setup
 from ...figures.curves import Line
 from ...figures.grids import pair_heatmap
 from ...figures.view import View
-from ...readouts.probes.examples import traceless
+from ...readouts.probes.swaps.examples import traceless
 from ...text.findings import Finding, percent
 from ...text.slots import has_slot
 from ...text.swaps import swappable_pairs

@@ -20,6 +20,7 @@ from ...results.result import Result
 from ...results.table import select
 from ...results.views import LEAST_ITEMS, about, as_series, counts, of_lines
 from ...text.findings import Finding, joined, listed, spans, with_interval
+from . import extras
 
 READOUTS = {"pair": "Word pairs", "mean": "Mean of pieces", "cls": "First token"}
 TEST_SETS = {
@@ -38,7 +39,8 @@ _MOVED = {
 
 
 def of_run(run: Result) -> Iterator[View]:
-    if run.request.data:
+    if run.request.data or run.request.more or run.mixes_languages:
+        yield from extras.of_run(run)
         return
     dataset = run.table["dataset"].iloc[0]
     if run.request.protocol == "paper":

@@ -1,1 +1,1 @@
-"""Linear probes that detect swapped words, on a frozen model."""
+"""Probes on a frozen model, and the one trainer that they all learn by."""

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from layerwise.core import stored_runs
-from layerwise.core.experiments.word_order import EXPERIMENT, views
+from layerwise.core.experiments.word_order import EXPERIMENT, extras, views
 from layerwise.core.results import choosing
 
 from .. import charts, pickers
@@ -14,7 +14,8 @@ from .launcher import launcher
 def results() -> None:
     usual = choosing.shipped(EXPERIMENT.name, protocol="default", model=None)
     defaults = [run for run in usual if run.request.lang != "he"]
-    chosen = common.pick_runs(stored_runs(EXPERIMENT.name), defaults)
+    plain = [x for x in stored_runs(EXPERIMENT.name) if not (x.request.more or x.mixes_languages)]
+    chosen = common.pick_runs(plain, defaults)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         readout = pickers.choice("Probe", "readout", views.READOUTS)
         tested = {name for run in chosen or defaults for name in run.table["dataset"].unique()}
@@ -37,7 +38,10 @@ def results() -> None:
     for view in (
         views.controls(chosen, readout, dataset),
         views.genres(chosen),
+        extras.with_a_product(),
+        extras.everyday(extras.everyday_run()),
         views.papers_method(repeated),
+        extras.what_a_leak_can_do(),
     ):
         charts.show(view, heading=True)
     st.subheader("What a moved capital or stop gives away at layer 1", anchor=False)

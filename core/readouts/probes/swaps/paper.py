@@ -1,17 +1,18 @@
 """The first paper's probe: the first token, a plain linear layer, and Adam at 2e-5."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import torch
+from torch import Tensor
 from torch.nn import functional
 
-from ...base.progress import Meter
-from ...base.resuming import resumable
-from ...base.sampling import SEED, draw
-from ...engine.models import Model
+from ....base.resuming import resumable
+from ....base.sampling import SEED, draw
+from ....engine.models import Model
+from .. import trainer
 from .examples import INTACT, Example, Source, Swap, versions
 from .features import views
-from .linear import Probe
+from .scoring import Probe
 from .training import SEEDS
 
 LEARNING_RATE = 2e-5
@@ -44,20 +45,19 @@ def train(
     layers, hidden = vectors.shape[1:]
     # Two outputs with torch's default start, as a classification head has.
     start = (2 * torch.rand(SEEDS, layers, hidden + 1, 2, generator=generator) - 1) / hidden**0.5
-    head = start.to(device).requires_grad_()
-    optimiser = torch.optim.Adam([head], lr=LEARNING_RATE)
+    head = start.to(device)
     epochs = -(-examples_seen // len(examples))
     order = torch.rand(SEEDS, epochs, len(examples), generator=generator).argsort(-1)
     batches = order.flatten(1)[:, :examples_seen].to(device).split(BATCH, dim=1)
-    meter = Meter("Training the paper's probes", len(batches))
-    for batch in batches:  # [seed, example]
+
+    def losses(step: int) -> Iterator[Tensor]:
+        batch = batches[step]  # [seed, example]
         margin = head[..., 1] - head[..., 0]
         logits = (vectors[batch].float() * margin[:, None, :, :-1]).sum(-1) + margin[:, None, :, -1]
         truth = swapped[batch][..., None].expand_as(logits)
-        losses = functional.binary_cross_entropy_with_logits(logits, truth, reduction="none")
-        optimiser.zero_grad()
-        losses.mean(1).sum().backward()
-        optimiser.step()
-        meter.advance(1)
-    margin = (head[..., 1] - head[..., 0]).detach().permute(1, 2, 0)  # [layer, hidden + 1, seed]
+        each = functional.binary_cross_entropy_with_logits(logits, truth, reduction="none")
+        yield each.mean(1).sum()
+
+    trainer.train("Training the paper's probes", [head], losses, [LEARNING_RATE] * len(batches))
+    margin = (head[..., 1] - head[..., 0]).permute(1, 2, 0)  # [layer, hidden + 1, seed]
     return Probe(margin[:, :-1, :, None].contiguous(), margin[:, -1].contiguous())

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...base.errors import LayerwiseError, SentenceError
-from ...base.sampling import shuffled
-from ...data.corpora.sentences import Sentence
-from ...languages import Language
-from ...text.swaps import swap_tokens, swap_words
-from ...text.words import lexical_words
+from ....base.errors import LayerwiseError, SentenceError
+from ....base.sampling import shuffled
+from ....data.corpora.sentences import Sentence
+from ....languages import Language
+from ....text.swaps import swap_tokens, swap_words
+from ....text.words import lexical_words
 
 INTACT = -1
 MAX_WORDS = 100
@@ -50,9 +50,12 @@ class Splits:
         return {id_: why for reasons in self.left_out.values() for id_, why in reasons.items()}
 
     @property
+    def sources(self) -> list[Source]:
+        return [source for part in (self.train, self.dev, *self.tests.values()) for source in part]
+
+    @property
     def texts(self) -> list[str]:
-        parts = (self.train, self.dev, *self.tests.values())
-        return [source.text for part in parts for source in part]
+        return [source.text for source in self.sources]
 
 
 def make_splits(

@@ -15,9 +15,10 @@ from torch import Tensor
 from ...data.corpora.hebrew import Token
 from ...engine import checkpoints, devices
 from ...engine.setup import Setup
-from . import frozen, heads
-from .finetuning import Tagger
-from .labels import Labels, SegmentLabels, Sentence, TokenLabels
+from ...readouts.probes import words
+from ...training.tagging import heads
+from ...training.tagging.finetuning import Tagger
+from ...training.tagging.labels import Labels, SegmentLabels, Sentence, TokenLabels
 
 
 def to_arrays(task: str, labels: Labels, tensors: Mapping[str, Tensor]) -> dict[str, NDArray[Any]]:
@@ -38,7 +39,7 @@ def analyse(
         tagger = _tagger(setup.model, setup.device, file, file.stat().st_mtime_ns, task)
         return tagger.predict(sentences, inputs)
     labels, tensors = _read(file, task)
-    scores = frozen.scores(tensors["head"].float(), frozen.vectors(model.network, inputs)[layer])
+    scores = words.outputs(tensors["head"].float(), words.vectors(model.network, inputs)[layer])
     return heads.predict(labels, sentences, scores, heads.allowed(labels, sentences))
 
 

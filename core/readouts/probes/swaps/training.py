@@ -4,24 +4,23 @@ Memory is the same for any amount of text, and a checkpoint is only the probes' 
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import safetensors.torch
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ...base import store
-from ...base.errors import ModelError, quoted
-from ...base.progress import Meter, chunks
-from ...base.sampling import SEED
-from ...engine.models import Model
-from ...training import snapshots
+from ....base import store
+from ....base.errors import ModelError, quoted
+from ....base.progress import Meter, chunks
+from ....base.sampling import SEED
+from ....engine.models import Model
+from .. import trainer
 from .examples import INTACT, Example, Source, Swap, Versions, versions
 from .features import View, views
-from .linear import Probe, log_odds, p_corrupted
+from .scoring import JOINTS, Probe, Product, log_odds, p_corrupted
 
 SEEDS = 5
 # The copies of a trained probe: a seed each, their average, and a seed each on shuffled labels.
@@ -31,8 +30,8 @@ BATCH_SOURCES = 20
 _WARM_UP_BATCHES = 8  # read first, for the vectors' mean and covariance
 _SHRINKAGE = 1.0  # whitening only in part keeps rare directions from being overfitted
 _STEP_BUDGET = 0.035  # the learning rate, times the square root of the number of steps
+_RANK = 32  # of a product
 _LEFT_OUT = 0.1  # of the sources, a different part for each seed
-_CHECKPOINT_STEPS = 10
 
 
 @dataclass(frozen=True)
@@ -45,20 +44,36 @@ class Trained:
 class _Learner:
     """One readout's probes while they learn, with weights kept in whitened coordinates."""
 
-    def __init__(self, sample: Sequence[View], generator: torch.Generator) -> None:
+    def __init__(
+        self, sample: Sequence[View], generator: torch.Generator, has_product: bool
+    ) -> None:
         layers = zip(*(view.vectors for view in sample), strict=True)
         moments = zip(*(_mean_and_whitening(torch.cat(parts)) for parts in layers), strict=True)
         self.mean, self.whitening = map(torch.stack, moments)
         shape = (*self.mean.shape, 2 * SEEDS, sample[0].windows.shape[-1])
         self.weight = (1e-3 * torch.randn(shape, generator=generator)).to(self.mean.device)
         self.bias = self.mean.new_zeros(len(self.mean), 2 * SEEDS)
+        self.product: list[Tensor] = []
+        if has_product:
+            # The seeds share the factors. Those learn from true labels, so no control has them.
+            factors = 0.02 * torch.randn(*self.mean.shape, 2 * _RANK, generator=generator)
+            mix = self.mean.new_zeros(len(self.mean), SEEDS, len(JOINTS), _RANK)
+            self.product = [factors.to(mix.device), mix]
+        self.parameters = [self.weight, self.bias, *self.product]
 
     def probe(self) -> Probe:
         weight = (self.whitening @ self.weight.flatten(2)).view_as(self.weight)
         # Not an einsum, whose backward pass on CUDA needs a C compiler.
         at_the_mean = (self.mean[:, :, None, None] * weight).sum((1, 3))
-        # Adam moves every parameter at one pace, and the bias has further to go.
-        return Probe(weight, 10 * self.bias - at_the_mean)
+        # Adam moves every parameter at one pace, and the bias and the mix have further to go.
+        return Probe(weight, 10 * self.bias - at_the_mean, self._product())
+
+    def _product(self) -> Product | None:
+        if not self.product:
+            return None
+        factors, mix = self.product
+        plain = self.whitening @ factors
+        return Product(plain, -(self.mean[..., None] * plain).sum(1, keepdim=True), 4 * mix)
 
 
 def _mean_and_whitening(vectors: Tensor) -> tuple[Tensor, Tensor]:
@@ -81,14 +96,28 @@ def train(
     *,
     identity: object,
     depth: int | None = None,
+    has_product: bool = False,
 ) -> Trained:
-    """Train and calibrate probes. `identity` names the model in the checkpoints' keys."""
+    """Train and calibrate probes. `identity` names the model in the checkpoints' keys.
+
+    With `has_product`, "pair" also reads a product of neighbouring words, which needs much text.
+    """
     swaps = swaps_per_source(len(train_sources))
     batches = chunks(versions(train_sources, swap, swaps), BATCH_SOURCES)
     dev = versions(dev_sources, swap)
-    key = store.key("probes", identity, batches, dev, readouts, depth, _SHRINKAGE, _STEP_BUDGET)
+    key = store.key(
+        "swap probes",
+        identity,
+        batches,
+        dev,
+        readouts,
+        depth,
+        has_product,
+        _SHRINKAGE,
+        _STEP_BUDGET,
+    )
     if (done := store.read_arrays(f"{key}:calibrated")) is None:
-        probes = _fit(model, batches, readouts, depth, key)
+        probes = _fit(model, batches, readouts, depth, key, has_product)
         done = {k: v.cpu().numpy() for k, v in _calibrate(model, probes, dev, depth).items()}
         if not all(np.isfinite(part).all() for part in done.values()):
             raise ModelError(
@@ -98,7 +127,7 @@ def train(
         store.write_arrays(f"{key}:calibrated", done)
     parts = {k: torch.tensor(v, device=model.network.device) for k, v in done.items()}
     return Trained(
-        {name: Probe(parts[f"{name}.weight"], parts[f"{name}.bias"]) for name in readouts},
+        {name: Probe.of(parts, name) for name in readouts},
         {name: parts[f"{name}.accuracy"] for name in readouts},
         parts.get("pair.localisation"),
     )
@@ -119,36 +148,29 @@ def _fit(
     readouts: Sequence[str],
     depth: int | None,
     key: str,
+    has_product: bool,
 ) -> dict[str, Probe]:
-    meter = Meter("Training probes", len(batches))
-    sample = [views(model, texts_of(b), readouts, depth) for b in batches[:_WARM_UP_BATCHES]]
+    read = {
+        step: views(model, texts_of(batch), readouts, depth)
+        for step, batch in enumerate(batches[:_WARM_UP_BATCHES])
+    }
     generator = torch.Generator().manual_seed(SEED)
-    learners = {name: _Learner([seen[name] for seen in sample], generator) for name in readouts}
-    parameters = [p.requires_grad_() for x in learners.values() for p in (x.weight, x.bias)]
-    optimiser = torch.optim.Adam(parameters)
-    first = 0
-    if saved := store.read(key):
-        state = safetensors.torch.load(saved)
-        first = snapshots.restore(state, parameters, [optimiser])["steps"]
-    read = dict(list(enumerate(sample))[first:])
-    del sample
-    meter.advance(first, resumed=True)
-    rate = _STEP_BUDGET / math.sqrt(max(len(batches), 50))
-    for step in range(first, len(batches)):
+    learners = {
+        name: _Learner([x[name] for x in read.values()], generator, has_product and name == "pair")
+        for name in readouts
+    }
+
+    def losses(step: int) -> Iterator[Tensor]:
         pairs, weights = _labels(batches[step], step)
-        optimiser.param_groups[0]["lr"] = rate * (1 - step / len(batches))
-        optimiser.zero_grad()
         seen = read.pop(step, None) or views(model, texts_of(batches[step]), readouts, depth)
         for name, view in seen.items():
             odds = log_odds(learners[name].probe().scores(view), view.offered)
-            _loss(odds, view.offered, pairs, weights, step).backward()
-        optimiser.step()
-        if (step + 1) % _CHECKPOINT_STEPS == 0:
-            state = snapshots.snapshot(parameters, [optimiser], steps=step + 1)
-            store.write(key, safetensors.torch.save(state))
-        meter.advance(1)
-    with torch.no_grad():
-        return {name: learner.probe() for name, learner in learners.items()}
+            yield _loss(odds, view.offered, pairs, weights, step)
+
+    parameters = [part for learner in learners.values() for part in learner.parameters]
+    rates = trainer.falling(_STEP_BUDGET / math.sqrt(max(len(batches), 50)), len(batches))
+    trainer.train("Training probes", parameters, losses, rates, checkpoint=key)
+    return {name: learner.probe() for name, learner in learners.items()}
 
 
 def _labels(batch: Sequence[Versions], step: int) -> tuple[Tensor, Tensor]:
@@ -184,10 +206,7 @@ def _calibrate(
     model: Model, probes: dict[str, Probe], dev: Sequence[Versions], depth: int | None
 ) -> dict[str, Tensor]:
     """Add the seeds' average, and fit each copy's scale and offset to the dev sentences."""
-    probes = {
-        name: Probe(_with_average(probe.weight, 2), _with_average(probe.bias, 1))
-        for name, probe in probes.items()
-    }
+    probes = {name: _with_average(probe) for name, probe in probes.items()}
     real = slice(0, SEEDS + 1)  # the shuffled copies must never see a true label
     batches = chunks(dev, BATCH_SOURCES)
     meter = Meter("Calibrating", len(batches))
@@ -207,14 +226,19 @@ def _calibrate(
         scale, offset, accuracy = _scale_and_offset(scored[name])
         probe.weight[:, :, real] *= scale[:, None, :, None]
         probe.bias[:, real] = probe.bias[:, real] * scale + offset
-        parts = {"weight": probe.weight, "bias": probe.bias, "accuracy": accuracy}
-        result |= {f"{name}.{part}": value for part, value in parts.items()}
+        if probe.product:
+            probe.product.mix.mul_(scale[..., None, None])
+        result |= probe.tensors(name) | {f"{name}.accuracy": accuracy}
     return result
 
 
-def _with_average(copies: Tensor, dim: int) -> Tensor:
-    task, shuffled = copies.split(SEEDS, dim)
-    return torch.cat([task, task.mean(dim, keepdim=True), shuffled], dim)
+def _with_average(probe: Probe) -> Probe:
+    def along(copies: Tensor, dim: int) -> Tensor:
+        task, *shuffled = copies.split(SEEDS, dim)
+        return torch.cat([task, task.mean(dim, keepdim=True), *shuffled], dim)
+
+    product = probe.product and probe.product._replace(mix=along(probe.product.mix, 1))
+    return Probe(along(probe.weight, 2), along(probe.bias, 1), product)
 
 
 def _scale_and_offset(scored: list[tuple[Tensor, Tensor]]) -> tuple[Tensor, Tensor, Tensor]:

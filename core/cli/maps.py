@@ -1,8 +1,9 @@
-"""The map of a grammar run."""
+"""The layer at which each thing appears, in a run of grammar or of syntax."""
 
 from argparse import Namespace
 
 from ..experiments.grammar import mapping
+from ..experiments.syntax import learning
 from .output import note, write
 
 
@@ -14,3 +15,7 @@ def grammar_map(args: Namespace) -> None:
     view = made.view()
     for line in (*view.findings, *view.notes):
         note(line)
+
+
+def learnt_layers(args: Namespace) -> None:
+    write(learning.learnt_layers(args.run), args.format)

@@ -12,10 +12,10 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from ...engine.models import Model
-from ...engine.vocabulary import Encoded
-from ...text.swaps import swappable_pairs
-from ...text.words import lexical_words
+from ....engine.models import Model
+from ....engine.vocabulary import Encoded
+from ....text.swaps import swappable_pairs
+from ....text.words import lexical_words
 
 
 @dataclass(frozen=True)

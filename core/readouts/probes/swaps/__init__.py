@@ -1,0 +1,1 @@
+"""Probes that detect swapped words."""
