@@ -48,7 +48,8 @@ def score(scores):
 def test_the_tree_is_scipys_minimum_spanning_tree(marks, seed):
     outputs = torch.randn(2, len(marks), WIDTH, generator=torch.Generator().manual_seed(seed))
     words = [at for at, mark in enumerate(marks) if not mark or all(marks)]
-    for layer, heads in zip(outputs, trees.decode(outputs, marks), strict=True):
+    spellings = [str(at) for at in range(len(marks))]
+    for layer, heads in zip(outputs, trees.decode(outputs, spellings, marks), strict=True):
         points, downwards = layer[words].double().split(trees.RANKS, -1)
         distances = torch.cdist(points, points).fill_diagonal_(0).numpy()
         expected = zip(*minimum_spanning_tree(distances).nonzero(), strict=True)
@@ -58,6 +59,17 @@ def test_the_tree_is_scipys_minimum_spanning_tree(marks, seed):
         assert heads[words[downwards.norm(dim=-1).argmin()]] == ROOT
         assert is_a_tree(heads)
         assert set(heads) <= {ROOT, *words}
+
+
+@pytest.mark.parametrize(
+    ("words", "are_joined"),
+    [("The dog the", False), ("A dog the", True), ("very very good", True)],
+)
+def test_a_repeated_word_is_joined_only_to_a_neighbouring_repeat(words, are_joined):
+    near = {0, 1} if words.startswith("very") else {0, 2}
+    outputs = torch.tensor([at if at in near else 20.0 for at in range(3)])
+    (heads,) = trees.decode(outputs[None, :, None].expand(1, 3, WIDTH), words.split(), [False] * 3)
+    assert (near in arcs(heads), is_a_tree(heads)) == (are_joined, True)
 
 
 def test_the_loss_is_the_true_trees_share_among_all_trees():

@@ -75,7 +75,7 @@ EXPERIMENT = declare(
         preview=own_data.preview,
         shipped=[
             *(_shipped(model, "en") for model in (BERT, GPT2)),
-            *(_shipped(XLM_R, lang) for lang in ("en", "ru", "ko")),
+            *(_shipped(XLM_R, lang) for lang in ("ru", "ko")),
             _shipped(XLM_R, "en", dataset=EVERY_TREEBANK),
             *(
                 _shipped(XLM_R, x, dataset=PUD)

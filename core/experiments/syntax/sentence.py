@@ -28,9 +28,7 @@ from .provenance import Provenance, shipped_run
 MOST_WORDS = 60
 _EXAMPLE = "She ate the pizza with a fork."
 _PUNCTUATION = regex.compile(r"[\p{P}--[%‰&§#@]]+", regex.VERSION1)
-_LONGEST_UNSPACED = (
-    12  # letters of what can be one word, in a script that is written without spaces
-)
+_LONGEST_UNSPACED = 12  # letters of one word, in a script that has no spaces
 _MOST_DRAWN = 12  # sentences
 
 
@@ -149,9 +147,9 @@ class Parse(typed.Answer):
         rows = pd.concat(
             (x._drawn([x.best_layer], "{model}, layer {layer}") for x in shown), ignore_index=True
         )
-        notes = typed.notes(answers) + [f"The first {_MOST_DRAWN} are drawn."] * (
-            shown != answers[:]
-        )
+        notes = typed.notes(answers)
+        if len(answers) > _MOST_DRAWN:
+            notes.append(f"The first {_MOST_DRAWN} are drawn.")
         return View(
             "At the best layer", typed.about(answers), trees(rows), typed.findings(shown), notes
         )
@@ -171,15 +169,13 @@ class Parse(typed.Answer):
         tags = table["label" if "label" in table else "pos"]
         best = self._arcs(self.best_layer)
         table["tag"] = tags
-        table["same tag"] = tags == list(tags[table["layer"] == self.best_layer]) * (
-            self.last_layer + 1
-        )
+        best_tags = tags[table["layer"] == self.best_layer].to_numpy()
+        table["same tag"] = tags == best_tags[table["position"]]
         table["same arc"] = [
             frozenset(arc) in best for arc in zip(table["position"], table["head"], strict=True)
         ]
-        table["has arc"] = table["head"].notna() & ~table["word"].map(
-            _PUNCTUATION.fullmatch
-        ).astype(bool)
+        is_word = table["word"].map(_PUNCTUATION.fullmatch).isna()
+        table["has arc"] = table["head"].notna() & is_word
         table["is root"] = table["head"].isna() & bool(self.parsed.heads)
         table["panel"] = [panel.format(layer=x, model=label(self.model)) for x in table["layer"]]
         return table[table["layer"].isin(layers)].reset_index(drop=True)

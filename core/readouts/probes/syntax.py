@@ -51,10 +51,10 @@ class Probes:
                 kind: np.array(classes)[part.argmax(-1).numpy()]
                 for (kind, classes), part in zip(self.classes.items(), scores, strict=True)
             }
-            has_tree = points.numel() and sentence.punctuation
-            readings.append(
-                Reading(labels, trees.decode(points, sentence.punctuation) if has_tree else None)
-            )
+            heads = None
+            if points.numel() and sentence.punctuation:
+                heads = trees.decode(points, sentence.words, sentence.punctuation)
+            readings.append(Reading(labels, heads))
         return readings
 
     def to_arrays(self, kind: str) -> store.Arrays:

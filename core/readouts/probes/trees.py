@@ -50,14 +50,20 @@ def loss(outputs: Tensor, trees: Sequence[Sequence[int]], starts: Sequence[int])
     return torch.stack([true_tree, every_tree, off.sum() / 4, -is_root.sum()]).sum()
 
 
-def decode(outputs: Tensor, is_punctuation: Sequence[bool]) -> NDArray[np.int64]:
+def decode(
+    outputs: Tensor, words: Sequence[str], is_punctuation: Sequence[bool]
+) -> NDArray[np.int64]:
     """One sentence's heads [layer, word]: the minimum spanning tree, from its shallowest word.
 
-    Punctuation hangs from its nearest word, and is never a head.
+    Punctuation hangs from its nearest word, and is never a head. A word is not joined to a repeat
+    of itself, unless they are neighbours: two of "the" are near each other only by their spelling.
     """
     points, downwards = outputs.split(RANKS, -1)
     marks = np.array(is_punctuation) & (not all(is_punctuation))
     distances = _squared_distances(points).numpy()
+    spellings = np.array([word.casefold() for word in words])
+    repeats = np.triu(spellings[:, None] == spellings, 2)
+    distances[:, repeats | repeats.T] += distances.max() + 1
     distances[:, marks] += 2 * distances.max() + 1
     layers = np.arange(len(outputs))
     newest = np.where(marks, np.inf, downwards.square().sum(-1).numpy()).argmin(1)
