@@ -83,7 +83,7 @@ EXPERIMENT = declare(
             _shipped(BERT, "en", "paper"),
             _shipped(XLM_R, "ru", "paper"),
             _shipped(BERT, "en", more={"product": True}),
-            _shipped(BERT, "en", more={"product": True, "control": UNTRAINED}),
+            _shipped(BERT, "en", limit=4000, more={"product": True, "control": UNTRAINED}),
             _shipped(BERT, "en", "paper", more={"control": LEAK}),
             _shipped(XLM_R, "en", dataset=EVERYDAY),
             *(_shipped(XLM_R, language.code, dataset=ATLAS) for language in atlas_languages()),

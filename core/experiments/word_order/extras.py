@@ -58,11 +58,13 @@ def with_a_product() -> View:
         layer = run.record.best_layers["task/pair"]
         said = f"{name.capitalize()}: {{}} at its best layer, {layer}."
         findings.append(Finding(said, with_interval(rows.iloc[layer])))
+    runs = [run for run, _, _ in shown.values()]
+    most, *_, fewer = (run.record.settings["task training sentences"] for run in runs)
     note = (
         "A product of two neighbours can learn which words go together, even from random weights. "
-        "The untrained model shows how much. Typed English is read by the probe with a product."
+        f"The untrained model shows this. Its probe learnt from {fewer:,} sentences, and the "
+        f"others from {most:,}. Typed English is read by the probe with a product."
     )
-    runs = [run for run, _, _ in shown.values()]
     title = "A stronger probe, and an untrained model"
     return of_lines(title, lines, "Accuracy", runs, findings, [note], floor=0.4)
 
