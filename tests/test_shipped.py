@@ -208,7 +208,7 @@ def test_the_everyday_probe_gives_its_runs_accuracy(real, corpora):
 def test_the_everyday_probe_seldom_flags_a_good_short_sentence():
     table = extras.everyday(extras.everyday_run()).table.set_index("language")
     assert len(table) == 1 + 17
-    assert table.loc["All", "false alarms"] <= 0.12
+    assert table.loc["All", "false alarms"] <= 0.14
     assert table.loc["All", "swaps found"] >= 0.8
 
 

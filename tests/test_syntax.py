@@ -21,6 +21,7 @@ from layerwise.core.experiments.syntax import corpus, learning, scoring, views
 from layerwise.core.experiments.syntax.provenance import shipped_run
 from layerwise.core.experiments.syntax.ready_made import probes_for
 from layerwise.core.results.table import LAYER_COLUMNS, Scores, select
+from layerwise.core.text.swaps import has_several_sentences
 
 ANIMALS, THINGS = ["cat", "dog", "bird", "fish"], ["table", "key", "book", "door"]
 SHIPPED = {run.name: run for run in lw.stored_runs("syntax") if run.shipped}
@@ -227,7 +228,7 @@ def test_hebrew_is_drawn_from_the_right(no_model):
 
 def test_the_slider_needs_no_model_and_shows_its_layer(no_model):
     app = opened("syntax", layer="2")
-    assert findings(app)[0].startswith("At layer 2, BERT cased builds the tree on")
+    assert findings(app)[0].startswith("At layer 2 of BERT cased, the tree's root is")
     assert (charts(app), len(app.warning)) == (2, 0)
     assert "of the arcs" in asides(app)
 
@@ -235,6 +236,31 @@ def test_the_slider_needs_no_model_and_shows_its_layer(no_model):
 def test_the_page_says_when_the_probes_never_saw_the_language(no_model):
     assert "never saw Hungarian" in message(opened("syntax", lang="hu").warning[0])
     assert not opened("syntax", lang="fi").warning
+
+
+def test_the_finding_names_the_arc_that_settles_last(no_model):
+    answer = lw.parse("She ate the pizza with a fork.")
+    fork = select(answer.table, word="fork")["head"].tolist()[: answer.best_layer + 1]
+    layer = max(at for at, head in enumerate(fork) if head != 1) + 1
+    assert f"joins ate and fork, at layer {layer}." in str(answer.finding)
+
+
+@pytest.mark.parametrize(
+    ("text", "are_several"),
+    [
+        ("Time flies. Fruit flies.", True),
+        ("מי בא? אני באתי.", True),
+        ("Dr. Smith met J. Doe in the U.S. Senate.", False),
+        ("He asked why? and left: Ann stayed.", False),
+    ],
+)
+def test_several_sentences_are_noticed(text, are_several):
+    assert has_several_sentences(text) == are_several
+
+
+def test_a_control_that_does_as_well_is_named():
+    said = [str(finding) for finding in views.learnt(shipped("en", BERT)).findings]
+    assert any("A control does nearly as well on: Case." in finding for finding in said)
 
 
 def test_the_page_takes_a_users_probes(labelled):
@@ -247,4 +273,4 @@ def test_the_page_takes_a_users_probes(labelled):
 def test_the_languages_are_compared(no_model, kind):
     said = " ".join(findings(opened("syntax", view="languages", kind=kind)))
     assert "Russian is clearly later than English in" in said
-    assert "is learnt between layer" in said
+    assert "the earliest is layer" in said

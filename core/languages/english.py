@@ -144,7 +144,7 @@ LANGUAGE = Language(
             Example(
                 "A garden path",
                 "The old man the boats.",
-                "Good English: old people work on the boats.",
+                "Old people work on the boats, so “man” is a verb. NOUN there is a mistake.",
             ),
         ),
         "pieces": (

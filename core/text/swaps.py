@@ -9,6 +9,7 @@ from .words import Word, capitalised, lexical_words, split_words
 
 # Text after which a capital marks the start of a sentence rather than a name.
 _OPENING = regex.compile(r"(?r)(?:^|[.!?:…])[^\p{L}\p{N}]*$|[“«„‘]$|\s[\"']$")
+_STOP = regex.compile(r"[.!?] $")
 _TITLES = "Mrs?|Ms|Mme|Sra?|Dra?|St|Св|Prof|Sen|Rep|Rev|Gov|Gen"
 # A stop that ends no sentence: after an initial, "U.S" or a title.
 _ABBREVIATION = regex.compile(rf"(?r)\b(?:(?![IЯ])\p{{Lu}}|\p{{L}}\.\p{{L}}|{_TITLES})\. $")
@@ -44,6 +45,16 @@ def swap_words(
 def _opens_a_sentence(text: str, word: Word) -> bool:
     before = text[: word.start]
     return bool(_OPENING.search(before)) and not _ABBREVIATION.search(before)
+
+
+def has_several_sentences(text: str) -> bool:
+    """A guess: a stop that is no abbreviation's, and then a word that is not in lower case."""
+    return any(
+        _STOP.search(text[: word.start])
+        and not word.text[0].islower()
+        and _opens_a_sentence(text, word)
+        for word in lexical_words(text)[1:]
+    )
 
 
 def spaced_tokens(text: str) -> list[str]:

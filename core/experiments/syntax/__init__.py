@@ -41,7 +41,7 @@ EXPERIMENT = declare(
             "root": Metric("Root found"),
         },
         Inputs(
-            "CoNLL-U, or columns named sentence, word and label",
+            "CoNLL-U, or columns named sentence, word and label, with a row for each labelled word",
             made_for=("word labels",),
             also=("treebank", "entities"),
             any_language=True,

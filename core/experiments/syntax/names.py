@@ -15,6 +15,17 @@ CONDITIONS = {
     CHAIN: "chain of neighbours",
     HELD_OUT: "language left out of training",
 }
+TAGS = {  # the parts of speech whose names do not explain themselves
+    "ADP": "preposition or postposition",
+    "AUX": "auxiliary verb",
+    "CCONJ": "coordinating conjunction",
+    "DET": "determiner",
+    "INTJ": "interjection",
+    "PART": "particle",
+    "PROPN": "name",
+    "SCONJ": "subordinating conjunction",
+    "X": "other",
+}
 _KINDS = {POS: "Part of speech", TREE: "Tree"}
 
 

@@ -16,13 +16,14 @@ from ...figures.trees import trees
 from ...figures.view import View
 from ...results import storage
 from ...results.result import Result
-from ...text.findings import Caution, Finding, listed, spans
+from ...text.findings import Caution, Finding, listed
 from ...text.slots import has_slot
+from ...text.swaps import has_several_sentences
 from ...text.words import is_unspaced, normalise, split_words
 from ..shared import typed
 from ..shared.answers import answered, check_size
 from ..shared.reading import Seen, seen
-from .names import READOUT, TREE
+from .names import READOUT, TAGS, TREE
 from .provenance import Provenance, shipped_run
 
 MOST_WORDS = 60
@@ -77,29 +78,36 @@ class Parse(typed.Answer):
         return self.finding_at(self.best_layer)
 
     def finding_at(self, layer: int) -> Finding:
-        said = Finding("At layer {}, {} ", layer, label(self.model))
+        said = Finding("At layer {} of {}, ", layer, label(self.model))
         if not self.parsed.heads:
-            labelled = zip(self.words, self.parsed.labels[layer], strict=True)
-            return said.then("labels the words: {}", " ".join(map("/".join, labelled)))
-        said = said.then("builds the tree on {}.", self.words[self.parsed.heads[layer].index(ROOT)])
+            return said.then("the probe labels the words: {}", self._labelled(layer))
+        root = self.words[self.parsed.heads[layer].index(ROOT)]
+        said = said.then("the tree's root is {}.", root)
         arcs, best = self._arcs(layer), self._arcs(self.best_layer)
         if layer != self.best_layer:
             shared = f"{len(arcs & best)} of {len(best)}"
             return said.then(f" It shares {{}} arcs with layer {self.best_layer}.", shared)
-        same = [x for x in range(self.last_layer + 1) if self._arcs(x) == best]
-        if same == [layer]:
-            return said.then(" No other layer joins the words in just this way.")
-        return said.then(" The same words are joined at {}.", spans(same))
+        for below in reversed(range(layer)):
+            if new := best - self._arcs(below):
+                first, second = (self.words[at] for at in min(map(sorted, new)))
+                settled = " The last arc to settle joins {} and {}, at layer {}."
+                return said.then(settled, first, second, below + 1)
+        return said.then(" Every layer below it has the same arcs.") if layer else said
 
     @property
     def notes(self) -> list[str]:
-        provenance, kind, name = self.parsed.provenance, self.parsed.kind, label(self.model)
+        return [*self._about_the_probes(), *self._key(), *self.parsed.seen.notes(self.model)]
+
+    def _about_the_probes(self) -> list[str]:
+        provenance, kind = self.parsed.provenance, self.parsed.kind
         what = {TREE: "arcs", kind: "parts of speech" if kind == POS else "labels"}
         scores = [
             f"{provenance.tested[x]:.0%} of the {what[x]}" for x in what if x in provenance.tested
         ]
         is_new = self.lang not in provenance.langs
-        said = f"{name}'s probes do best at layer {self.best_layer}."
+        best = "trees" if self.parsed.heads else what[kind]
+        said = f"Probes are small readers that we train. Their {best} are best at layer "
+        said += f"{self.best_layer}."
         if scores:
             where = "languages" if is_new and len(provenance.langs) > 1 else "sentences"
             said += f" In {where} that they never saw, they get {listed(scores)} right."
@@ -121,7 +129,25 @@ class Parse(typed.Answer):
                     "every word gets one, so read only the words that are like those you labelled."
                 )
             )
-        return notes + self.parsed.seen.notes(self.model)
+        return notes
+
+    def _key(self) -> list[str]:
+        """How to read the tree."""
+        if not self.parsed.heads:
+            return []
+        notes = [
+            "An arrow points from a head to its dependent. Scores and colours ignore its direction."
+        ]
+        tags = {tag for layer in self.parsed.labels for tag in layer}
+        if named := [f"{tag}: {name}" for tag, name in TAGS.items() if tag in tags]:
+            notes.append("; ".join(named) + ".")
+        if has_several_sentences(self.sentence):
+            notes.append(
+                Caution(
+                    "This looks like several sentences, and a tree is for one. Type each alone."
+                )
+            )
+        return notes
 
     def at(self, layer: int) -> View:
         """One layer's tree."""
@@ -153,6 +179,10 @@ class Parse(typed.Answer):
         return View(
             "At the best layer", typed.about(answers), trees(rows), typed.findings(shown), notes
         )
+
+    def _labelled(self, layer: int) -> str:
+        both = zip(self.words, self.parsed.labels[layer], strict=True)
+        return " ".join(f"{word}/{tag}" for word, tag in both if not _PUNCTUATION.fullmatch(word))
 
     def _arcs(self, layer: int) -> set[frozenset[int]]:
         """Without their direction, and without punctuation."""

@@ -33,10 +33,16 @@ from .names import (
 
 _COLOURS = {TASK: BLUE, CONTROL: ORANGE, UNTRAINED: PINK, CHAIN: GREY}
 _PAPERS_LANGUAGES = ("en", "ru", "ko")
-_NEARLY_ALL = 0.95
+_NEARLY_ALL, _NEARLY_AS_WELL = 0.95, 0.05
+_HEADINGS = {
+    "learnt": "learnt at",
+    "learnt_low": "earliest",
+    "learnt_high": "latest",
+    "value": "best score",
+}
 _LEARNT = (
-    "“Learnt at” is the mean layer of the gain over layer 0: a step at layer 3 gives 3. Its 95% "
-    "interval resamples the test sentences."
+    "A score rises from layer 0 to its best layer. “Learnt at” is the middle of that rise: the "
+    "mean layer of the gain. Its 95% interval resamples the test sentences."
 )
 
 
@@ -59,7 +65,11 @@ def with_controls(run: Result, kind: str) -> View:
     ]
     best = run.record.best_layers[kind]
     said = Finding(f"{{}}: {{}} at layer {best}", title(kind), with_interval(rows.iloc[best]))
-    said = said.then(", from {}.", f"{rows['value'].iloc[0]:.1%}") if best else said.then(".")
+    said = (
+        said.then(", from {} at layer 0.", f"{rows['value'].iloc[0]:.1%}")
+        if best
+        else said.then(".")
+    )
     axis = "Arcs found (UUAS)" if kind == TREE else "Accuracy"
     figure = curves(lines, axis, chance=None, mark=best, height=240)
     return View(f"{title(kind)} by layer", run.title, figure, [said], [counts(figure.table, [run])])
@@ -69,16 +79,24 @@ def learnt(run: Result) -> View:
     table = learning.learnt_layers(run)
     clear, flat = table.dropna(subset="learnt").sort_values("learnt"), table[table["learnt"].isna()]
     each = [
-        f"{title(str(x.kind))} {x.learnt:.1f} ({x.learnt_low:.1f} to {x.learnt_high:.1f})"
+        f"{title(str(x.kind))} at layer {x.learnt:.1f} ({x.learnt_low:.1f} to {x.learnt_high:.1f})"
         for x in clear.itertuples()
     ]
-    said = [Finding("Learnt at layer: {}.", "; ".join(each))] if each else []
+    said = [Finding("Learnt: {}.", "; ".join(each))] if each else []
     for is_high, kinds in flat.groupby(flat["layer 0"] >= _NEARLY_ALL)["kind"]:
         why = "Layer 0 already gets nearly all of" if is_high else "No clear gain over layer 0"
         said.append(Finding(why + ": {}.", listed(list(map(title, kinds)))))
+    behind = clear["value"] - clear[[CONTROL, UNTRAINED]].max(axis="columns")
+    if matched := list(map(title, clear["kind"][behind < _NEARLY_AS_WELL])):
+        doubt = "A control does nearly as well on: {}. The probe may only remember the words."
+        said.append(Finding(doubt, listed(matched)))
     shown = table.assign(kind=table["kind"].map(title)).drop(columns=["model", "lang", "dataset"])
-    shown = shown.dropna(axis="columns", how="all")
-    notes = [_LEARNT, "The score (value, from low to high) and its controls are at the best layer."]
+    shown = shown.dropna(axis="columns", how="all").rename(columns=_HEADINGS)
+    notes = [
+        _LEARNT,
+        f"The probes learnt from {run.record.settings['training sentences']:,} sentences. The "
+        "scores are on n words or arcs of other sentences, and the controls are at the best layer.",
+    ]
     return View("Where each is learnt", run.title, shown, said, notes)
 
 
@@ -134,7 +152,8 @@ def across_languages(kind: str) -> View:
         for x in (with_interval(row, ".1f"), row["series"])
     )
     said = Finding(
-        f"{title(kind)} is learnt between layer {{}}, in {{}}, and {{}}, in {{}}.", *ends
+        f"{title(kind)}: the earliest is layer {{}}, in {{}}, and the latest is {{}}, in {{}}.",
+        *ends,
     )
     figure = intervals(clear, "Learnt at layer", chance=None, is_rate=False)
     return View(f"{title(kind)}, in each language", "Syntax · XLM-R · PUD", figure, [said], notes)

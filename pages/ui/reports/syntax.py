@@ -28,13 +28,11 @@ def results() -> None:
 
 def across_languages() -> None:
     st.caption(
-        "The first paper explains its results so: low layers hold parts of speech and word forms, "
-        "middle layers hold syntax, and Russian needs more layers than English. Here that is "
+        "The first paper says that low layers hold parts of speech and word forms, that middle "
+        "layers hold syntax, and that Russian needs more layers than English. Here that is "
         "measured, with one model on the same sentences."
     )
-    charts.side_by_side(
-        [views.tree_against_labels(), views.russian_against_english()], heading=True
-    )
+    charts.side_by_side([views.tree_against_labels(), views.russian_against_english()])
     by_kind()
     (every,) = choosing.shipped(EXPERIMENT.name, dataset=EVERY_TREEBANK)
     charts.show(views.by_language(every), heading=True)
