@@ -15,6 +15,7 @@ GROUPED = [
     run
     for run in storage.shipped()
     if run.request.experiment in ("agreement", "gender", "word-order")
+    and run.request.more.get("control") != "leak"  # which has no groups
 ]
 
 

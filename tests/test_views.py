@@ -30,6 +30,7 @@ pytestmark = pytest.mark.usefixtures("no_model")
 NUMBER = re.compile(r"(over |under |< )?([-+]?(?<!F)\d[\d,]*(?:\.(\d+))?)(%?)")  # F1 is a name
 # Fields that say where and how to draw, and are worked out from the table's own.
 LAYOUT = {"depth", "start", "middle", "end", "shade", "place"}
+OF_TREES = {"x", "y", "left", "top", "turn", "across", "up"}
 RUNS = [
     run
     for run in storage.shipped()
@@ -77,7 +78,8 @@ def check(view):
         drawn = view.figure.data
         assert len(drawn) == len(view.table) > 0
         assert {"model", "run", "first"} & set(view.table), view.title
-        for field in set(fields(view.figure.layers)) - LAYOUT:
+        layout = OF_TREES if "has arc" in view.table else LAYOUT
+        for field in set(fields(view.figure.layers)) - layout:
             if drawn[field].notna().any():
                 assert drawn[field].equals(view.table[field]), (view.title, field)
     return view
@@ -161,7 +163,7 @@ def test_the_views_of_several_runs():
 
 INSTRUMENTS = {"order": lw.order, "head-direction": lw.head_direction, "agreement": lw.agreement}
 INSTRUMENTS |= {"gender": lw.gender, "pieces": lw.pieces, "tasks": lw.analyse}
-INSTRUMENTS |= {"surprisal": lw.surprisal}
+INSTRUMENTS |= {"surprisal": lw.surprisal, "parse": lw.parse}
 
 
 @pytest.mark.parametrize(

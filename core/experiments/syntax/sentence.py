@@ -87,12 +87,14 @@ class Parse(typed.Answer):
         if layer != self.best_layer:
             shared = f"{len(arcs & best)} of {len(best)}"
             return said.then(f" It shares {{}} arcs with layer {self.best_layer}.", shared)
-        for below in reversed(range(layer)):
-            if new := best - self._arcs(below):
-                first, second = (self.words[at] for at in min(map(sorted, new)))
-                settled = " The last arc to settle joins {} and {}, at layer {}."
-                return said.then(settled, first, second, below + 1)
-        return said.then(" Every layer below it has the same arcs.") if layer else said
+        settled = self._settled()
+        if not any(settled.values()):
+            return said
+        last = max(sorted(settled, key=sorted), key=settled.__getitem__)
+        ends = (self.words[at] for at in sorted(last))
+        return said.then(
+            " The last arc to settle joins {} and {}, at layer {}.", *ends, settled[last]
+        )
 
     @property
     def notes(self) -> list[str]:
@@ -193,17 +195,24 @@ class Parse(typed.Answer):
             if head != ROOT and not _PUNCTUATION.fullmatch(self.words[word])
         }
 
+    def _settled(self) -> dict[frozenset[int], int]:
+        """For each arc of the best layer, the layer from which it is there without a break."""
+        settled = dict.fromkeys(self._arcs(self.best_layer), 0)
+        for layer in range(self.best_layer):
+            settled |= dict.fromkeys(settled.keys() - self._arcs(layer), layer + 1)
+        return settled
+
     def _drawn(self, layers: Sequence[int], panel: str) -> pd.DataFrame:
         """The table's rows, with what the figure needs."""
         table = self.table
         tags = table["label" if "label" in table else "pos"]
-        best = self._arcs(self.best_layer)
+        settled = self._settled()
         table["tag"] = tags
         best_tags = tags[table["layer"] == self.best_layer].to_numpy()
         table["same tag"] = tags == best_tags[table["position"]]
-        table["same arc"] = [
-            frozenset(arc) in best for arc in zip(table["position"], table["head"], strict=True)
-        ]
+        arcs = map(frozenset, zip(table["position"], table["head"], strict=True))
+        table["settled at"] = pd.Series(map(settled.get, arcs), dtype="Int64")
+        table["same arc"] = table["settled at"].notna()
         is_word = table["word"].map(_PUNCTUATION.fullmatch).isna()
         table["has arc"] = table["head"].notna() & is_word
         table["is root"] = table["head"].isna() & bool(self.parsed.heads)

@@ -84,7 +84,7 @@ def learnt(run: Result) -> View:
     ]
     said = [Finding("Learnt: {}.", "; ".join(each))] if each else []
     for is_high, kinds in flat.groupby(flat["layer 0"] >= _NEARLY_ALL)["kind"]:
-        why = "Layer 0 already gets nearly all of" if is_high else "No clear gain over layer 0"
+        why = "The lowest layer already gets nearly all of" if is_high else "No clear gain in"
         said.append(Finding(why + ": {}.", listed(list(map(title, kinds)))))
     behind = clear["value"] - clear[[CONTROL, UNTRAINED]].max(axis="columns")
     if matched := list(map(title, clear["kind"][behind < _NEARLY_AS_WELL])):
@@ -111,20 +111,18 @@ def by_relation(run: Result) -> View:
 def by_language(run: Result) -> View:
     """Of the run on every treebank."""
     layer = run.record.best_layers[TREE]
-    rows = run.curve(LANGUAGE, metric="uuas", layer=layer)
+    rows = run.curve(["", LANGUAGE], metric="uuas", layer=layer)
     table = rows.pivot(index="level", columns="condition", values="value")[[TASK, HELD_OUT, CHAIN]]
-    table = table.rename(columns=CONDITIONS, index=lambda code: languages.get(code).name)
-    seen, unseen = (
-        run.curve(metric="uuas", layer=layer, condition=x).iloc[0] for x in (TASK, HELD_OUT)
-    )
+    table = table.rename(columns=CONDITIONS, index=lambda x: languages.get(x).name if x else "All")
+    seen, unseen = (f"{table.loc['All', CONDITIONS[x]]:.1%}" for x in (TASK, HELD_OUT))
     said = Finding(
-        f"At layer {layer}, one probe finds {{}} of the arcs in {len(table)} languages. In a "
+        f"At layer {layer}, one probe finds {{}} of the arcs in all these languages. In a "
         "language that was left out of its training, it finds {}.",
-        with_interval(seen),
-        with_interval(unseen),
+        seen,
+        unseen,
     )
     shown = table.rename_axis(index=LANGUAGE, columns=None).sort_index().reset_index()
-    return View("One probe for all languages", run.title, shown, [said])
+    return View("One probe for all languages", run.title, shown.assign(layer=layer), [said])
 
 
 def atlas_runs() -> dict[str, Result]:
@@ -140,6 +138,10 @@ def across_languages(kind: str) -> View:
     scores = {name: f"score {name}" for name in ("low", "high")} | {"value": "score"}
     layers = {"learnt": "value", "learnt_low": "low", "learnt_high": "high"}
     clear = table.dropna(subset="learnt").sort_values("learnt").rename(columns=scores | layers)
+    heading, about = f"{title(kind)}, in each language", "Syntax · XLM-R · PUD"
+    if clear.empty:
+        said = Finding("No language has a clear gain in: {}.", title(kind))
+        return View(heading, about, table[["series", "layer 0", "value", "n"]], [said])
     notes = [
         _LEARNT,
         "Every language trains on the same 600 sentences, and is tested on the same 300.",
@@ -156,7 +158,7 @@ def across_languages(kind: str) -> View:
         *ends,
     )
     figure = intervals(clear, "Learnt at layer", chance=None, is_rate=False)
-    return View(f"{title(kind)}, in each language", "Syntax · XLM-R · PUD", figure, [said], notes)
+    return View(heading, about, figure, [said], notes)
 
 
 @cache

@@ -106,4 +106,10 @@ def everyday(run: Result) -> View:
         "One probe reads typed sentences in these languages. These are Tatoeba sentences that it "
         "never saw. Where word order is free, many swapped sentences are good ones."
     )
-    return View("Everyday sentences", run.title, table.reset_index(drop=True), [said], [note])
+    return View(
+        "Everyday sentences",
+        run.title,
+        table.assign(layer=layer).reset_index(drop=True),
+        [said],
+        [note],
+    )

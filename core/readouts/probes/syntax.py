@@ -23,6 +23,7 @@ from . import trees, words
 BATCH = 512  # words
 LEARNING_RATE, DROPOUT = 3e-3, 0.2
 _EPOCHS, _STEPS = (4, 15), 400  # a small training set takes more epochs, to reach these steps
+_LEAST_STEPS = 100  # a few dozen sentences are one batch, and 15 steps would learn little
 _LEAST_OTHERS = 10  # training words without the commonest label, for a kind of label to be learnt
 _UNLABELLED = -100
 
@@ -123,7 +124,7 @@ def train(
     rows = [
         torch.tensor([x for at in g for x in range(firsts[at], firsts[at + 1])]) for g in groups
     ]
-    epochs = int(np.clip(_STEPS // len(groups), *_EPOCHS))
+    epochs = max(int(np.clip(_STEPS // len(groups), *_EPOCHS)), _LEAST_STEPS // len(groups))
     order = [
         int(x) for _ in range(epochs) for x in torch.randperm(len(groups), generator=generator)
     ]
