@@ -184,7 +184,7 @@ def test_a_newer_or_broken_run_is_passed_over_with_a_warning(tiny, home):
 @pytest.mark.parametrize(
     ("experiment", "options", "cause"),
     [
-        ("syntax", {}, 'Experiment "syntax"'),
+        ("prosody", {}, 'Experiment "prosody"'),
         ("agreement", {"lang": "pl"}, "no agreement set"),
         ("agreement", {"dataset": "rublimp"}, "Use gulordava or blimp or ud"),
         ("agreement", {"limit": 0}, "1 or more"),

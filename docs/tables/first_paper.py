@@ -94,6 +94,7 @@ def word_order_product() -> Iterator[Row]:
         found = select(pair, metric="localisation", dataset="ntrex", layer=located)["value"].item()
         yield {
             "Probe": title,
+            "Training sentences": f"{run.record.settings['task training sentences']:,}",
             "Layer": layer,
             "NTREX": "{:.3f} ({:.3f}–{:.3f})".format(*rows.loc["ntrex", ["value", "low", "high"]]),
             **{x: rows["value"][x.lower()] for x in ("Tatoeba", "FLORES", "PUD")},
@@ -102,8 +103,9 @@ def word_order_product() -> Iterator[Row]:
 
 
 def word_order_everyday() -> Iterator[Row]:
-    for row in extras.everyday(extras.everyday_run()).table.to_dict("records"):
-        yield {str(column).capitalize().replace("N", "*n*"): x for column, x in row.items()}
+    table = extras.everyday(extras.everyday_run()).table.drop(columns="layer")
+    for row in table.rename(columns=str.capitalize).rename(columns={"N": "*n*"}).to_dict("records"):
+        yield {str(column): x for column, x in row.items()}
 
 
 def traces() -> Iterator[Row]:

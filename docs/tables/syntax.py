@@ -51,7 +51,7 @@ def syntax_russian() -> Iterator[Row]:
 
 def syntax_one_probe() -> Iterator[Row]:
     (run,) = choosing.shipped("syntax", dataset=EVERY_TREEBANK)
-    for row in views.by_language(run).table.to_dict("records"):
+    for row in views.by_language(run).table.drop(columns="layer").to_dict("records"):
         yield {str(column).capitalize(): value for column, value in row.items()}
 
 
