@@ -61,8 +61,8 @@ def with_a_product() -> View:
     runs = [run for run, _, _ in shown.values()]
     most, *_, fewer = (run.record.settings["task training sentences"] for run in runs)
     note = (
-        "A product of two neighbours can learn which words go together, even from random weights. "
-        f"The untrained model shows this. Its probe learnt from {fewer:,} sentences, and the "
+        "A product of two neighbours can learn which words go together, as layer 0 shows. "
+        f"The untrained model's probe learnt from {fewer:,} sentences, and the "
         f"others from {most:,}. Typed English is read by the probe with a product."
     )
     title = "A stronger probe, and an untrained model"
