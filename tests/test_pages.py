@@ -81,8 +81,10 @@ def test_results_and_method_need_no_model(no_model, page):
     shown = [element.proto.body for element in app.get("html")] + [
         d.value.to_csv() for d in app.dataframe
     ]
-    assert any("the paper's" in html.unescape(body) for body in shown)
-    assert "paper's method" in opened(name_of(page), view="method").main.markdown[0].value
+    method = opened(name_of(page), view="method").main.markdown[0].value
+    is_in_a_paper = name_of(page) != "syntax"
+    assert any("the paper's" in html.unescape(body) for body in shown) == is_in_a_paper
+    assert ("paper's method" if is_in_a_paper else "structural probe") in method
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,8 @@ def with_controls(run: Result, kind: str) -> View:
         Line(CONDITIONS[x], own, _COLOURS[x], x != TASK) for x, own in found.items() if len(own)
     ]
     best = run.record.best_layers[kind]
-    said = Finding(f"{{}}: {{}} at layer {best}", title(kind), with_interval(rows.iloc[best]))
+    said = Finding("{} in {}: ", title(kind), run.model_label)
+    said = said.then(f"{{}} at layer {best}", with_interval(rows.iloc[best]))
     said = (
         said.then(", from {} at layer 0.", f"{rows['value'].iloc[0]:.1%}")
         if best
