@@ -115,7 +115,7 @@ def by_language(run: Result) -> View:
     rows = run.curve(["", LANGUAGE], metric="uuas", layer=layer)
     table = rows.pivot(index="level", columns="condition", values="value")[[TASK, HELD_OUT, CHAIN]]
     table = table.rename(columns=CONDITIONS, index=lambda x: languages.get(x).name if x else "All")
-    seen, unseen = (f"{table.loc['All', CONDITIONS[x]]:.1%}" for x in (TASK, HELD_OUT))
+    seen, unseen = (f"{table[CONDITIONS[x]]['All']:.1%}" for x in (TASK, HELD_OUT))
     said = Finding(
         f"At layer {layer}, one probe finds {{}} of the arcs in all these languages. In a "
         "language that was left out of its training, it finds {}.",
