@@ -119,6 +119,11 @@ def test_a_download_is_reported_in_the_askers_thread(hub):
     assert any(0.1 < fraction < 0.9 for fraction, _ in seen)
 
 
+def test_a_download_works_with_a_timeout_that_means_never(hub):
+    never = "import os; os.environ['HF_HUB_ETAG_TIMEOUT'] = '2000000000'"
+    assert json.loads(hub(never + WATCHED).stdout)[1]
+
+
 def test_a_download_can_be_stopped_and_is_not_taken_for_whole(hub):
     assert [json.loads(hub(WATCHED, *stop).stdout)[1] for stop in (["stop"], [])] == [False, True]
 

@@ -16,7 +16,7 @@ from . import devices, memory
 
 VOCABULARY = ["tokenizer.json", "vocab.*", "*.model"]
 WEIGHTS = ["model*.safetensors", "pytorch_model*.bin"]  # in order of preference
-_TIMEOUT = 10  # seconds
+_TIMEOUT, _LONGEST_WAIT = 10, 86400  # seconds
 
 
 def download(name: str, weights: bool) -> None:
@@ -57,8 +57,10 @@ def _why_not(name: str, error: BaseException) -> str:
 
 
 def _download(name: str, weights: bool) -> None:
-    from huggingface_hub import model_info, snapshot_download
+    from huggingface_hub import constants, model_info, snapshot_download
 
+    # People set a huge number to mean "never", and the hub's HTTP library overflows on it.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
     repository, _, revision = name.partition("@")
     info = model_info(repository, revision=revision or None, timeout=_TIMEOUT)
     if weights and info.safetensors and (most := devices.only_memory()):
