@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ... import languages
 from ...base.choices import PROTOCOLS
-from ...base.model_names import GPT2, SMOLLM2
+from ...base.model_names import BERT, GPT2, SMOLLM2
 from ...data.corpora.suites import SUITES
 from ...results import storage
 from ...results.declaration import Experiment, Inputs, Metric, Option, declare, measure_in
@@ -28,6 +28,7 @@ def _first_suite(request: Request) -> str | None:
 
 def _shipped() -> Iterator[Request]:
     blimp = partial(Request, NAME, lang="en", dataset="blimp")
+    yield blimp(BERT, limit=200, lens="fitted", precision="fast")
     yield blimp(GPT2, limit=200, lens="fitted")
     yield blimp(SMOLLM2, limit=200, precision="fast")
     yield blimp(GPT2, protocol="paper", last_layer=True)
