@@ -11,6 +11,12 @@ from layerwise.pages.ui import address, charts, frame, pickers, text
 from layerwise.pages.ui.reports import common, launcher, phenomenon
 
 _OF_A_RUN = ("other", "phenomenon", "layer", "of")
+_HOW_TO_READ = (
+    "Each row is a set of tests, such as pairs of a good and a bad sentence. A cell shows how "
+    "often that layer is right, and the number beside a row is the last layer's accuracy. The dot "
+    "marks where the gain over layer 0 is made. The order depends on how the layers are read, so "
+    "see what stays the same with the fitted lens."
+)
 
 
 def offered() -> dict[str, Result]:
@@ -63,6 +69,9 @@ def the_map() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         maps = maps_of(pick_runs())
     phenomenon.side_by_side(maps, opens=True)
+    if len(maps) == 2 and (said := views.compared(*maps.values())):
+        text.finding(said)
+    text.notes([_HOW_TO_READ])
     phenomenon.show(maps)
     text.commands(*map(map_command, maps.values()))
     common.provenance([shown.run for shown in maps.values()])

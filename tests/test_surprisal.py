@@ -148,7 +148,7 @@ def planted(bits, sentence="a b c"):
         ([[1, 9, 1], [1, 7, 2]], "from layer 0 on, so frequency or length may be the cause."),
         (
             [[9, 1, 1], [1, 7, np.nan]],
-            "It stands out at the last layer, but not at the one before.",
+            "It leads the other words at the last layer, but not at the one before.",
         ),
         ([[1, 9, 1], [1, 7, 6.5]], "But c is within a bit of that, so no one word stands out."),
     ],

@@ -19,7 +19,7 @@ from .base import (
     tooltip,
 )
 
-_ROW, _COLUMN, _LABELS = 23, 88, 170  # pixels
+_ROW, _COLUMN, _LABELS, _LINE = 23, 88, 170, 14  # pixels
 _ROWS = name("series", title=None, sort=None, axis={"labelLimit": 330, **EVERY_LABEL})
 _ACQUIRED = ["acquired", "acquired_low", "acquired_high"]
 
@@ -56,7 +56,7 @@ def layer_map(cells: pd.DataFrame, relative: bool) -> Figure:
         "fillOpacity": number(
             "shade", scale={"domain": [0, 1], "range": [0.02, 0.85]}, legend=None
         ),
-        "tooltip": tooltip("series", "layer", value=".1%", low=".1%", high=".1%", acquired=".1f"),
+        "tooltip": tooltip("series", "layer", value=".1%", low=".1%", high=".1%"),
     }
     boxes = layer("rect", across("start") | fill, cursor="pointer")
     boxes["params"] = [{"name": "row", "select": {"type": "point", "fields": ["row"]}}]
@@ -97,7 +97,8 @@ def depth_grid(cells: pd.DataFrame) -> Figure:
         "shade": (1 - cells["relative"]).fillna(0.1),
     }
     axis = {"orient": "top", "labelAngle": 0, "labelExpr": "split(datum.value, ' · ')"}
-    axis |= {"labelBaseline": "bottom", "labelOffset": 0, "labelPadding": 20, **EVERY_LABEL}
+    padding = 6 + _LINE * int(cells["map"].str.count(" · ").max())  # further lines grow downwards
+    axis |= {"labelBaseline": "bottom", "labelOffset": 0, "labelPadding": padding, **EVERY_LABEL}
     base = {
         "x": name("map", title=None, sort=list(map(isolated, cells["map"].unique())), axis=axis),
         "y": _ROWS,
@@ -115,7 +116,7 @@ def depth_grid(cells: pd.DataFrame) -> Figure:
     ]
     legend = [Key("acquired at this share of the model's depth: more colour is earlier", BLUE)]
     height, width = (
-        60 + _ROW * cells["series"].nunique(),
+        40 + padding + _ROW * cells["series"].nunique(),
         _LABELS + _COLUMN * cells["map"].nunique(),
     )
     return Figure(cells, ["value"], looks, layers, height, legend, width)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from ...base import stats
 from ...base.stats import Floats
@@ -22,11 +23,15 @@ class Acquisition(NamedTuple):
     acquired_high: float = np.nan
 
 
+def is_gain(start: ArrayLike, end: ArrayLike) -> NDArray[np.bool_]:
+    return np.asarray(np.subtract(end, start) >= LEAST_GAIN - 1e-9)
+
+
 def of_items(right: Floats, units: Sequence[str], weights: Floats, chance: float) -> Acquisition:
     """`right` is [item, layer], and `weights` is [item, 1]."""
     ends = stats.mean(right[:, [0, -1]], units, weights=weights)
     (first, last), (first_low, last_low), (_, last_high) = ends
-    if last - max(first, chance) < LEAST_GAIN - 1e-9:
+    if not is_gain(max(first, chance), last):
         if last < chance + LEAST_GAIN:
             return Acquisition(NEVER if last_high < chance + 2 * LEAST_GAIN else UNCLEAR)
         return Acquisition(FROM_THE_START if first_low > chance else UNCLEAR)

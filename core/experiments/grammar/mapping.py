@@ -28,8 +28,10 @@ from .stimuli import PARADIGM, PHENOMENON
 _MOST_NAMED = 3
 _SAID = {
     NEVER: " Near chance or below at the last layer: {}.",
-    FROM_THE_START: " Layer 0, which sees next to no context, does nearly as well on: {}.",
+    FROM_THE_START: " Layer 0 does nearly as well with next to no context, so frequency or length "
+    "may decide: {}.",
 }
+_FEW_GAIN = " Most paradigms gain little in {}, so look at them one by one."
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,7 +60,7 @@ class GrammarMap(Viewable):
         """The rows named in `order` come first, so that two maps line up."""
         table, run = self.table, self.run
         title = f"Accuracy by {self.by} and layer" + (", equal length" if self.equal_length else "")
-        about = f"{run.title} · {self.readout} readout"
+        about = described(run, self.readout)
         if table.empty:
             return View(title, about, table, notes=["No pair here has sentences of equal length."])
         places = {name: place for place, name in enumerate(order)}
@@ -70,8 +72,11 @@ class GrammarMap(Viewable):
         sizes, skipped = self.acquired["n"], self.run.record.skipped.values()
         counts = listed([f"{n:,}" for n in dict.fromkeys([sizes.min(), sizes.max()])], "to")
         reasons = [f"{n:,}, as {why}" for one in skipped for why, n in one.items()]
+        size = f"n = {counts} a row."
+        if self.phenomenon:
+            return [size, *lens_notes(self.readout)]
         return [
-            f"n = {counts} a row. Skipped in the whole run: {'; '.join(reasons) or 'none'}.",
+            f"{size} Skipped: {'; '.join(reasons) or 'none'}.",
             *lens_notes(self.readout),
             *([leftwards(self.run.request.model)] if READS in self.run.record.settings else []),
         ]
@@ -112,6 +117,13 @@ def has_a_map(run: Result) -> bool:
     return run.request.experiment == "grammar" and not run.request.last_layer
 
 
+def described(run: Result, readout: str) -> str:
+    """A run with the lens holds the raw readout too, so its title would name the wrong one."""
+    suite = run.request.data or run.experiment.names[run.request.dataset or ""]
+    protocol = " · paper's protocol" if run.request.protocol == "paper" else ""
+    return f"{suite} · {run.model_label}{protocol} · {readout} readout"
+
+
 def accuracy(run: Result, readout: str, condition: str = "all") -> dict[str, str]:
     """That curve of the run."""
     dataset = run.table["dataset"].iloc[0]
@@ -150,12 +162,21 @@ def _table(shown: GrammarMap) -> pd.DataFrame:
         estimate = stats.mean(values, units, weights=weight)
         title = phenomena.about(run, str(name)).title if by == PHENOMENON else name
         row = {by: name, "series": title, "layer": range(values.shape[1]), **estimate._asdict()}
-        parts.append(pd.DataFrame(row | {"n": len(about), CHANCE: level, **found._asdict()}))
+        row |= {"n": len(about), CHANCE: level, **found._asdict()}
+        if by == PHENOMENON:
+            row["paradigms_gaining"] = _share_gaining(run, right.groupby(about[PARADIGM]).mean())
+        parts.append(pd.DataFrame(row))
     if not parts:
         return pd.DataFrame(columns=[by, "series"])
     parts.sort(key=lambda x: _place(x.iloc[-1]))
     about_run = run.table.iloc[0][["model", "lang", "dataset", "protocol", "run"]]
     return pd.concat(parts, ignore_index=True).round(6).assign(readout=shown.readout, **about_run)
+
+
+def _share_gaining(run: Result, curves: pd.DataFrame) -> float:
+    """Of paradigms [paradigm, layer]. A mean can rise while most of its parts do not."""
+    start = np.maximum(curves.iloc[:, 0], [chance(run, [name]) for name in curves.index])
+    return float(np.mean(acquisition.is_gain(start, curves.iloc[:, -1])))
 
 
 def _place(last: "pd.Series[Any]") -> tuple[int, float]:
@@ -173,13 +194,27 @@ def _finding(rows: pd.DataFrame) -> Finding:
         first, last = acquired.iloc[0], acquired.iloc[-1]
         both = *_when(first), *_when(last)
         said = Finding("The earliest is {}, at layer {}, and the latest is {}, at layer {}", *both)
-        is_clear = acquired["acquired_high"].min() < acquired["acquired_low"].max()
-        said = said.then("." if is_clear else ". But none is clearly earlier than another.")
-    for verdict, template in _SAID.items():
-        if names := list(rows["series"][rows["verdict"] == verdict]):
-            others = ["others"] if len(names) > _MOST_NAMED else []
-            said = said.then(template, listed([*names[:_MOST_NAMED], *others]))
+        said = said.then(_doubt(acquired["acquired_low"], acquired["acquired_high"]))
+    groups = {template: rows[rows["verdict"] == verdict] for verdict, template in _SAID.items()}
+    if "paradigms_gaining" in rows:
+        groups[_FEW_GAIN] = acquired[acquired["paradigms_gaining"] < 0.5]
+    for template, named in groups.items():
+        if len(named):
+            said = said.then(template, some_of(list(named["series"])))
     return said
+
+
+def some_of(names: Sequence[str]) -> str:
+    return listed([*names[:_MOST_NAMED], *(["others"] if names[_MOST_NAMED:] else [])])
+
+
+def _doubt(low: "pd.Series[float]", high: "pd.Series[float]") -> str:
+    """What the intervals, in order of acquisition, leave open about the first and the last."""
+    if low.max() <= high.min():
+        return ". But none is clearly earlier than another."
+    close = {"early": low.iloc[1:] <= high.iloc[0], "late": high.iloc[:-1] >= low.iloc[-1]}
+    ends = [f"as {end}" for end, others in close.items() if others.any()]
+    return f". Others may be {listed(ends, 'or')}." if ends else "."
 
 
 def _when(row: "pd.Series[Any]") -> tuple[str, str]:

@@ -53,9 +53,17 @@ def overall(runs: Sequence[Result]) -> View:
         )
     notes = [
         "The last layer's accuracy, as a mean over paradigms, with its 95% interval. People score "
-        f"{blimp()[_PEOPLE].mean():.3f} on BLiMP (published by Warstadt et al. 2020)."
+        f"{blimp()[_PEOPLE].mean():.3f} on BLiMP (published by Warstadt et al. 2020). n counts the "
+        "items scored: a map has a fixed sample of each paradigm, so its n can be smaller."
     ]
-    return View("Our figures beside the published ones", "Grammar", pd.DataFrame(rows), (), notes)
+    table = pd.DataFrame(rows)
+    stated = table.dropna(subset="published")
+    said = Finding(
+        "Ours differ from the {} published figures by at most {} points.",
+        len(stated),
+        f"{100 * (stated['ours'] - stated['published']).abs().max():.1f}",
+    )
+    return View("Our figures beside the published ones", "Grammar", table, [said], notes)
 
 
 def start_token(default: Result, paper: Result) -> View:

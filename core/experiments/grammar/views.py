@@ -55,7 +55,7 @@ def controls(run: Result, readout: str, phenomenon: str | None = None) -> View:
             "Length is counted in the model's pieces, and a tie is half right. Fewer than "
             f"{_LEAST_EQUAL} pairs of equal length get no figure."
         )
-    about = f"{run.title} · {readout} readout"
+    about = mapping.described(run, readout)
     return View("Each paradigm beside its controls", about, table, _explained(table), notes)
 
 
@@ -96,10 +96,11 @@ def _paradigms(
 
 
 def examples(run: Result, readout: str, phenomenon: str) -> pd.DataFrame:
-    """paradigm, good and bad: the first item of each paradigm, and more where there are few."""
-    about = mapping.items(run, readout, phenomenon).about
-    each = max(_EXAMPLES // about[PARADIGM].nunique(), 1)
-    return _with_sentences(run, about.groupby(PARADIGM).head(each)[[PARADIGM]])
+    """paradigm, good and bad: the shortest item of each paradigm, and more where there are few."""
+    rows = _with_sentences(run, mapping.items(run, readout, phenomenon).about[[PARADIGM]])
+    each = max(_EXAMPLES // rows[PARADIGM].nunique(), 1)
+    by_length = rows.sort_values("good", key=lambda good: good.str.len(), kind="stable")
+    return by_length.groupby(PARADIGM).head(each).sort_values(PARADIGM, kind="stable")
 
 
 def mistakes(run: Result, readout: str, phenomenon: str, layer: int) -> View:
@@ -111,11 +112,12 @@ def mistakes(run: Result, readout: str, phenomenon: str, layer: int) -> View:
     said = Finding(
         "Layer {} gets {} of {} items wrong.", layer, f"{len(wrong):,}", f"{len(items):,}"
     )
-    notes = ["The margin is by how much the good sentence leads, in nats."]
+    notes = ["The margin is by how much the good sentence leads, in log-probability."]
     if "pieces" not in items:
         notes = ["The margin is of the whole prediction, and the sentences are of its first part."]
     table = _with_sentences(run, wrong).assign(model=run.request.model, readout=readout)
-    return View("The items that a layer gets wrong", run.title, table, [said], notes)
+    about = mapping.described(run, readout)
+    return View("The items that a layer gets wrong", about, table, [said], notes)
 
 
 def _with_sentences(run: Result, rows: pd.DataFrame) -> pd.DataFrame:
@@ -127,16 +129,40 @@ def _with_sentences(run: Result, rows: pd.DataFrame) -> pd.DataFrame:
 def together(maps: Mapping[str, GrammarMap]) -> View:
     """Maps by their labels. The phenomena that most of them have come first."""
     table = pd.concat(
-        (x.acquired.assign(map=label) for label, x in maps.items()), ignore_index=True
+        (_by_depth(x).assign(map=label) for label, x in maps.items()), ignore_index=True
     )
-    for end in ("", "_low", "_high"):
-        table[f"relative{end}"] = table[f"acquired{end}"] / table["layer"]
     rows = table.groupby("series").agg(suites=("dataset", "nunique"), depth=("relative", "mean"))
     order = rows.sort_values(["suites", "depth"], ascending=[False, True]).index
     table = table.sort_values("series", key=lambda x: x.map(order.get_loc), kind="stable")
     notes = [
-        "In brackets are 95% intervals. Suites that share a row test it with other sentences, and "
-        "often other rules. So compare models within a suite, and compare suites with care."
+        "A cell gives a depth, and not an accuracy: 0% is layer 0, and 100% is the last layer. In "
+        "brackets are 95% intervals. An empty cell means that the suite does not test this. Suites "
+        "that share a row test it with other sentences, and often other rules. So compare models "
+        "within a suite, and compare suites with care."
     ]
     figure = depth_grid(table.reset_index(drop=True))
     return View("Where each phenomenon is acquired", "; ".join(maps), figure, [], notes)
+
+
+def compared(first: GrammarMap, second: GrammarMap) -> Finding:
+    """What each acquires at a clearly smaller share of its depth, if they map one suite."""
+    if first.table.empty or second.table.empty:
+        return Finding()
+    both = _by_depth(first).merge(_by_depth(second), on=["dataset", "series"])
+    both = both.dropna(subset=["relative_x", "relative_y"])
+    if both.empty:
+        return Finding()
+    one_earlier = both["relative_high_x"] < both["relative_low_y"]
+    other_earlier = both["relative_high_y"] < both["relative_low_x"]
+    alike = int((~one_earlier & ~other_earlier).sum())
+    said = Finding("Both acquire {} of these, and {} at about the same depth.", len(both), alike)
+    for side, earlier in (("left", one_earlier), ("right", other_earlier)):
+        if names := list(both["series"][earlier]):
+            said = said.then(f" Earlier on the {side}: {{}}.", mapping.some_of(names))
+    return said
+
+
+def _by_depth(shown: GrammarMap) -> pd.DataFrame:
+    rows = shown.acquired
+    ends = ("", "_low", "_high")
+    return rows.assign(**{f"relative{x}": rows[f"acquired{x}"] / rows["layer"] for x in ends})

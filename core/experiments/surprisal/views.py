@@ -122,7 +122,7 @@ def _with_layer(
             ". It stands out from layer 0 on, so frequency or length may be the cause."
         )
     if layer == table["layer"][top]:
-        return said.then(". It stands out at the last layer, but not at the one before.")
+        return said.then(". It leads the other words at the last layer, but not at the one before.")
     return said.then(". It stands out at every layer from {} on.", f"layer {layer}")
 
 

@@ -59,7 +59,9 @@ def show(maps: Mapping[str, GrammarMap]) -> None:
         text.finding(Finding(line))
     side_by_side(opened)
     only = len(opened) == 1
-    label = next(iter(opened)) if only else pickers.choice("In", "of", {x: x for x in opened})
+    label = (
+        next(iter(opened)) if only else pickers.choice("Details of", "of", {x: x for x in opened})
+    )
     _in_one_run(opened[label], chosen)
 
 
