@@ -11,12 +11,13 @@ from page_helpers import charts, findings, opened
 from test_views import check_all
 
 import layerwise as lw
-from layerwise.core.base.model_names import GPT2
+from layerwise.core.base.model_names import BERT, GPT2, XLM_R
 from layerwise.core.cli import main
 from layerwise.core.data.corpora import suites
+from layerwise.core.engine.setup import Setup
 from layerwise.core.experiments.grammar import mapping, phenomena, published, stimuli, views
 from layerwise.core.results import storage
-from layerwise.core.results.table import select
+from layerwise.core.results.table import LAYER_COLUMNS, select
 
 PAIRS = pd.DataFrame(
     [
@@ -203,6 +204,32 @@ def test_shipped_items_have_not_drifted(real, corpora, dataset, protocol):
     assert np.allclose(both["value_x"], both["value_y"], atol=5e-3)
 
 
+@pytest.mark.parametrize(
+    ("group", "value"),
+    [
+        ("", 0.8471),
+        ("paradigm=regular_plural_subject_verb_agreement_1", 0.961),
+        ("paradigm=distractor_agreement_relative_clause", 0.821),
+    ],
+)
+def test_berts_sample_has_the_published_value_in_its_interval(group, value):
+    ours = last_layer(shipped(BERT, "blimp"), group)
+    assert ours["low"] < value < ours["high"]
+
+
+@pytest.mark.parametrize(
+    ("model", "dataset"), [(BERT, "blimp"), (XLM_R, "sling"), (XLM_R, "turblimp")]
+)
+def test_shipped_masked_items_are_close_to_exact_ones(real, corpora, model, dataset):
+    run = shipped(model, dataset)
+    stored = select(run.items, readout="raw", metric="margin").sample(3, random_state=0)
+    known = stimuli.of_run(run, list(stored["paradigm"].unique()))
+    scorer = Setup.of(real(model), run.request.lang).load().scorer
+    pairs = [scorer.compare_sentences(known[x].good, known[x].bad) for x in stored["item"]]
+    difference = scorer.margins(pairs) - stored.filter(regex=LAYER_COLUMNS).to_numpy(float)
+    assert np.abs(difference).mean() < 0.1
+
+
 def test_the_views_behind_a_map(corpora, no_model):
     run = shipped(GPT2, "blimp")
     maps = {x.label: lw.grammar_map(x) for x in SHIPPED if mapping.has_a_map(x)}
@@ -220,6 +247,18 @@ def test_the_views_behind_a_map(corpora, no_model):
     )
     stated = published.overall(SHIPPED).table.dropna(subset="published")
     assert "yes" not in set(stated["start token"])
+
+
+def test_a_finding_says_what_its_layers_leave_open(no_model):
+    bert, gpt2 = (lw.grammar_map(shipped(x, "blimp"), readout="raw") for x in (BERT, GPT2))
+    assert "Others may be as late." in gpt2.finding  # Quantifiers 8.5, and the next 8.4
+    gaining = bert.acquired.set_index("series")["paradigms_gaining"]
+    assert gaining["Fillers and gaps"] == pytest.approx(1 / 7, abs=1e-5)
+    assert "Most paradigms gain little in Fillers and gaps" in bert.finding
+    assert views.compared(bert, gpt2).endswith("on the right: Islands and Fillers and gaps.")
+    assert views.compared(bert, bert) == "Both acquire 12 of these, and 12 at about the same depth."
+    assert views.compared(bert, lw.grammar_map(shipped(GPT2, "syntaxgym"))) == ""
+    assert bert.view().about == "BLiMP · BERT cased · raw readout"
 
 
 def test_the_page_opens_a_phenomenon_without_a_model(corpora, no_model, capsys):

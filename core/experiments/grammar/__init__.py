@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ... import languages
 from ...base.choices import PROTOCOLS
-from ...base.model_names import BERT, GPT2, SMOLLM2
+from ...base.model_names import BERT, GPT2, SMOLLM2, XLM_R
 from ...data.corpora.suites import SUITES
 from ...results import storage
 from ...results.declaration import Experiment, Inputs, Metric, Option, declare, measure_in
@@ -32,6 +32,8 @@ def _shipped() -> Iterator[Request]:
     yield blimp(GPT2, limit=200, lens="fitted")
     yield blimp(SMOLLM2, limit=200, precision="fast")
     yield blimp(GPT2, protocol="paper", last_layer=True)
+    for suite in ("turblimp", "sling"):
+        yield Request(NAME, XLM_R, SUITES[suite].lang, dataset=suite, limit=100, precision="fast")
     for model in (GPT2, SMOLLM2):
         yield from (Request(NAME, model, "en", protocol, "syntaxgym") for protocol in PROTOCOLS)
 
