@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from layerwise.core import languages
 from layerwise.core.base.commands import command
 from layerwise.core.experiments.grammar import EXPERIMENT, mapping, published, shipped_runs, views
 from layerwise.core.experiments.grammar.mapping import GrammarMap
@@ -24,9 +25,14 @@ def offered() -> dict[str, Result]:
     usual = [run for run in shipped_runs() if run.request.protocol == "default"]
     own = choosing.in_order(list(filter(mapping.has_a_map, storage.own(EXPERIMENT.name))))
     labels = choosing.distinct_labels(own)
-    return {f"{EXPERIMENT.names[x.request.dataset or '']} · {x.model_label}": x for x in usual} | {
-        labels[run.name]: run for run in own
-    }
+    return {shipped_label(run): run for run in usual} | {labels[run.name]: run for run in own}
+
+
+def shipped_label(run: Result) -> str:
+    """A suite's name does not say its language."""
+    suite, lang = EXPERIMENT.names[run.request.dataset or ""], run.request.lang
+    named = suite if lang == "en" else f"{languages.get(lang).name} {suite}"
+    return f"{named} · {run.model_label}"
 
 
 def pick_runs() -> dict[str, Result]:
