@@ -136,7 +136,7 @@ def together(maps: Mapping[str, GrammarMap]) -> View:
     table = table.sort_values("series", key=lambda x: x.map(order.get_loc), kind="stable")
     notes = [
         "A cell gives a depth, and not an accuracy: 0% is layer 0, and 100% is the last layer. In "
-        "brackets are 95% intervals. An empty cell means that the suite does not test this. Suites "
+        "brackets are 95% intervals. An empty cell means that the suite has no such items. Suites "
         "that share a row test it with other sentences, and often other rules. So compare models "
         "within a suite, and compare suites with care."
     ]
