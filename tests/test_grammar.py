@@ -218,7 +218,8 @@ def test_berts_sample_has_the_published_value_in_its_interval(group, value):
 
 
 @pytest.mark.parametrize(
-    ("model", "dataset"), [(BERT, "blimp"), (XLM_R, "sling"), (XLM_R, "turblimp")]
+    ("model", "dataset"),
+    [(BERT, "blimp"), (XLM_R, "rublimp"), (XLM_R, "sling"), (XLM_R, "turblimp")],
 )
 def test_shipped_masked_items_are_close_to_exact_ones(real, corpora, model, dataset):
     run = shipped(model, dataset)
@@ -255,10 +256,10 @@ def test_a_finding_says_what_its_layers_leave_open(no_model):
     gaining = bert.acquired.set_index("series")["paradigms_gaining"]
     assert gaining["Fillers and gaps"] == pytest.approx(1 / 7, abs=1e-5)
     assert "Most paradigms gain little in Fillers and gaps" in bert.finding
-    assert views.compared(bert, gpt2).endswith("on the right: Islands and Fillers and gaps.")
+    assert views.compared(bert, gpt2).endswith("second map: Islands and Fillers and gaps.")
     assert views.compared(bert, bert) == "Both acquire 12 of these, and 12 at about the same depth."
     assert views.compared(bert, lw.grammar_map(shipped(GPT2, "syntaxgym"))) == ""
-    assert bert.view().about == "BLiMP · BERT cased · raw readout"
+    assert bert.view().about == "BLiMP · English · BERT cased · limit 200 · raw readout"
 
 
 def test_the_page_opens_a_phenomenon_without_a_model(corpora, no_model, capsys):

@@ -95,7 +95,9 @@ def exact(low: float, high: float, padding: int = 6) -> Spec:
 
 
 def tooltip(*fields: str, **formats: str) -> list[Spec]:
-    return [name(f) for f in fields] + [number(f, f, format=form) for f, form in formats.items()]
+    """The series' name is its heading, which Vega takes from the line called "title"."""
+    names = [name(f, title="title" if f == "series" else f) for f in fields]
+    return names + [number(f, f, format=form) for f, form in formats.items()]
 
 
 def rule(channel: str, at: float, label: str) -> list[Spec]:

@@ -19,8 +19,8 @@ from .base import (
     tooltip,
 )
 
-_ROW, _COLUMN, _LABELS, _LINE = 23, 88, 170, 14  # pixels
-_ROWS = name("series", title=None, sort=None, axis={"labelLimit": 330, **EVERY_LABEL})
+_ROW, _COLUMN, _LAYERS, _LINE, _LETTER, _WIDEST_LABEL = 23, 88, 250, 14, 7, 380  # pixels
+_ROWS = name("series", title=None, sort=None, axis={"labelLimit": _WIDEST_LABEL, **EVERY_LABEL})
 _ACQUIRED = ["acquired", "acquired_low", "acquired_high"]
 
 
@@ -56,7 +56,11 @@ def layer_map(cells: pd.DataFrame, relative: bool) -> Figure:
         "fillOpacity": number(
             "shade", scale={"domain": [0, 1], "range": [0.02, 0.85]}, legend=None
         ),
-        "tooltip": tooltip("series", "layer", value=".1%", low=".1%", high=".1%"),
+        "tooltip": [
+            *tooltip("series", "layer"),
+            number("value", "accuracy", format=".1%"),
+            *tooltip(low=".1%", high=".1%"),
+        ],
     }
     boxes = layer("rect", across("start") | fill, cursor="pointer")
     boxes["params"] = [{"name": "row", "select": {"type": "point", "fields": ["row"]}}]
@@ -79,7 +83,7 @@ def layer_map(cells: pd.DataFrame, relative: bool) -> Figure:
         ["layer", "value", "low", "high", *_ACQUIRED],
         60 + _ROW * cells["series"].nunique(),
     )
-    return Figure(cells, fields, looks, layers, height, legend, least_width=400)
+    return Figure(cells, fields, looks, layers, height, legend, _labels_width(cells) + _LAYERS)
 
 
 def depth_grid(cells: pd.DataFrame) -> Figure:
@@ -102,7 +106,7 @@ def depth_grid(cells: pd.DataFrame) -> Figure:
     base = {
         "x": name("map", title=None, sort=list(map(isolated, cells["map"].unique())), axis=axis),
         "y": _ROWS,
-        "tooltip": tooltip("series", "map", value=".1%"),
+        "tooltip": [*tooltip("series", "map"), number("value", "last layer", format=".1%")],
     }
     fill = {
         "color": name("colour", scale=None),
@@ -117,6 +121,10 @@ def depth_grid(cells: pd.DataFrame) -> Figure:
     legend = [Key("acquired at this share of the model's depth: more colour is earlier", BLUE)]
     height, width = (
         40 + padding + _ROW * cells["series"].nunique(),
-        _LABELS + _COLUMN * cells["map"].nunique(),
+        _labels_width(cells) + _COLUMN * cells["map"].nunique(),
     )
     return Figure(cells, ["value"], looks, layers, height, legend, width)
+
+
+def _labels_width(cells: pd.DataFrame) -> int:
+    return min(_LETTER * int(cells["series"].str.len().max()), _WIDEST_LABEL)

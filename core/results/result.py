@@ -63,12 +63,15 @@ class Result(Viewable):
     @property
     def label(self) -> str:
         """What tells it from the experiment's other runs."""
+        return self.label_without()
+
+    def label_without(self, *options: str) -> str:
         request, experiment = self.request, self.experiment
         parts = [request.data, request.sheet and f"sheet {request.sheet}"]
         parts.append("" if self.mixes_languages else languages.get(request.lang).name)
         parts.append(self.model_label)
         unusual = experiment.unusual(request)
-        for option in experiment.options:
+        for option in (x for x in experiment.options if x.name not in options):
             named = option.choices.get(str(option.of(request)), option.label)
             parts.append(named if option.name in unusual else option.when_off)
         parts.append(f"limit {request.limit}" if request.limit else "")

@@ -13,8 +13,9 @@ from layerwise.core.text.findings import Finding
 
 from . import text
 
-# For a chart in a place that is too narrow for its labels.
+# A chart that is too narrow for its labels takes the whole row, and failing that it scrolls.
 _SCROLLS = """<style>
+[data-testid="stColumn"]:has(.st-key-{name}) {{ min-width: min({width}px, 100%); }}
 .st-key-{name} > div {{ min-width: {width}px; }}
 @container (max-width: {width}px) {{
   .st-key-{name} > div::before {{ content: "Scroll sideways for the rest →"; font-size: 0.8rem; }}

@@ -119,9 +119,8 @@ def has_a_map(run: Result) -> bool:
 
 def described(run: Result, readout: str) -> str:
     """A run with the lens holds the raw readout too, so its title would name the wrong one."""
-    suite = run.request.data or run.experiment.names[run.request.dataset or ""]
-    protocol = " · paper's protocol" if run.request.protocol == "paper" else ""
-    return f"{suite} · {run.model_label}{protocol} · {readout} readout"
+    suite = [] if run.request.data else [run.experiment.names[run.request.dataset or ""]]
+    return " · ".join([*suite, run.label_without("dataset", "lens"), f"{readout} readout"])
 
 
 def accuracy(run: Result, readout: str, condition: str = "all") -> dict[str, str]:

@@ -156,9 +156,9 @@ def compared(first: GrammarMap, second: GrammarMap) -> Finding:
     other_earlier = both["relative_high_y"] < both["relative_low_x"]
     alike = int((~one_earlier & ~other_earlier).sum())
     said = Finding("Both acquire {} of these, and {} at about the same depth.", len(both), alike)
-    for side, earlier in (("left", one_earlier), ("right", other_earlier)):
+    for which, earlier in (("first", one_earlier), ("second", other_earlier)):
         if names := list(both["series"][earlier]):
-            said = said.then(f" Earlier on the {side}: {{}}.", mapping.some_of(names))
+            said = said.then(f" Earlier in the {which} map: {{}}.", mapping.some_of(names))
     return said
 
 

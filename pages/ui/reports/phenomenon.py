@@ -18,6 +18,8 @@ from layerwise.core.text.findings import Finding
 from .. import address, charts, frame, pickers, text
 
 _CLOSED = "none"
+_LETTERS_IN_A_LINE = 60
+_WRAPPING_ROW = 66  # pixels, since Streamlit wraps text only in rows higher than 64
 
 
 def side_by_side(maps: Mapping[str, GrammarMap], opens: bool = False) -> None:
@@ -96,5 +98,8 @@ def _pairs(shown: GrammarMap, rows: pd.DataFrame, **look: Any) -> None:
         "open": st.column_config.LinkColumn("", display_text="Open", width=60),
         "margin": st.column_config.NumberColumn(format="%.2f"),
     }
+    if rows["good"].str.len().max() > _LETTERS_IN_A_LINE:
+        columns |= dict.fromkeys(("good", "bad"), st.column_config.TextColumn(width=360))
+        look["row_height"] = _WRAPPING_ROW
     table = rows.assign(open=links).filter(["open", "good", "bad", "margin", PARADIGM])
     st.dataframe(table, hide_index=True, column_config=columns, **look)
