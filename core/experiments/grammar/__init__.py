@@ -32,7 +32,7 @@ def _shipped() -> Iterator[Request]:
     yield blimp(GPT2, limit=200, lens="fitted")
     yield blimp(SMOLLM2, limit=200, precision="fast")
     yield blimp(GPT2, protocol="paper", last_layer=True)
-    for suite in ("turblimp", "sling"):
+    for suite in ("rublimp", "turblimp", "sling"):
         yield Request(NAME, XLM_R, SUITES[suite].lang, dataset=suite, limit=100, precision="fast")
     for model in (GPT2, SMOLLM2):
         yield from (Request(NAME, model, "en", protocol, "syntaxgym") for protocol in PROTOCOLS)
