@@ -262,6 +262,12 @@ def test_a_finding_says_what_its_layers_leave_open(no_model):
     assert bert.view().about == "BLiMP · English · BERT cased · limit 200 · raw readout"
 
 
+def test_russian_binding_is_hidden_by_length(no_model):
+    said = lw.grammar_map(shipped(XLM_R, "rublimp")).finding
+    assert "hidden by the others: Binding." in said
+    assert "Near chance" not in said
+
+
 def test_the_page_opens_a_phenomenon_without_a_model(corpora, no_model, capsys):
     app = opened("grammar", phenomenon="island_effects", layer="3")
     assert (charts(app), len(app.error)) == (4, 0)

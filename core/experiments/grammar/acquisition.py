@@ -11,8 +11,8 @@ from ...base.stats import Floats
 from ..shared.gains import layers_before_the_gain
 
 LEAST_GAIN = 0.1  # in accuracy, over both chance and layer 0
-ACQUIRED, FROM_THE_START, UNCLEAR, NEVER = VERDICTS = (
-    "acquired", "layer 0 has it", "unclear", "never",
+ACQUIRED, FROM_THE_START, HIDDEN, UNCLEAR, NEVER = VERDICTS = (
+    "acquired", "layer 0 has it", "length hides it", "unclear", "never",
 )  # fmt: skip
 
 
@@ -27,8 +27,19 @@ def is_gain(start: ArrayLike, end: ArrayLike) -> NDArray[np.bool_]:
     return np.asarray(np.subtract(end, start) >= LEAST_GAIN - 1e-9)
 
 
-def of_items(right: Floats, units: Sequence[str], weights: Floats, chance: float) -> Acquisition:
-    """`right` is [item, layer], and `weights` is [item, 1]."""
+def of_items(
+    right: Floats, units: Sequence[str], weights: Floats, chance: float, equal: Sequence[int] = ()
+) -> Acquisition:
+    """`right` is [item, layer], `weights` is [item, 1], and the `equal` items have one length."""
+    found = _of_all(right, units, weights, chance)
+    if found.verdict != NEVER or not equal:
+        return found
+    # A longer good sentence loses by its length, whatever the model knows.
+    alone = _of_all(right[equal], [units[x] for x in equal], weights[equal], chance)
+    return Acquisition(HIDDEN) if alone.verdict == ACQUIRED else found
+
+
+def _of_all(right: Floats, units: Sequence[str], weights: Floats, chance: float) -> Acquisition:
     ends = stats.mean(right[:, [0, -1]], units, weights=weights)
     (first, last), (first_low, last_low), (_, last_high) = ends
     if not is_gain(max(first, chance), last):

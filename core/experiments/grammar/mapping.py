@@ -22,12 +22,13 @@ from ...results.result import Result
 from ...text.findings import Finding, listed
 from ..shared.options import lens_notes
 from . import acquisition, phenomena
-from .acquisition import ACQUIRED, FROM_THE_START, NEVER, VERDICTS
+from .acquisition import ACQUIRED, FROM_THE_START, HIDDEN, NEVER, VERDICTS
 from .stimuli import PARADIGM, PHENOMENON
 
 _MOST_NAMED = 3
 _SAID = {
     NEVER: " Near chance or below at the last layer: {}.",
+    HIDDEN: " Acquired on pairs of equal length, but hidden by the others: {}.",
     FROM_THE_START: " Layer 0 does nearly as well with next to no context, so frequency or length "
     "may decide: {}.",
 }
@@ -157,7 +158,8 @@ def _table(shown: GrammarMap) -> pd.DataFrame:
         assert weights is not None
         level = chance(run, list(about[PARADIGM].unique()))
         values, units, weight = right.to_numpy(), about["unit"].tolist(), weights.to_numpy()[:, :1]
-        found = acquisition.of_items(values, units, weight, level)
+        equal = np.flatnonzero(about.get("pieces") == "equal").tolist()
+        found = acquisition.of_items(values, units, weight, level, equal)
         estimate = stats.mean(values, units, weights=weight)
         title = phenomena.about(run, str(name)).title if by == PHENOMENON else name
         row = {by: name, "series": title, "layer": range(values.shape[1]), **estimate._asdict()}
