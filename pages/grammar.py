@@ -31,7 +31,7 @@ def offered() -> dict[str, Result]:
 def shipped_label(run: Result) -> str:
     """A suite's name does not say its language."""
     suite, lang = EXPERIMENT.names[run.request.dataset or ""], run.request.lang
-    named = suite if lang == "en" else f"{languages.get(lang).name} {suite}"
+    named = suite if lang == "en" else f"{languages.get(lang).name} · {suite}"
     return f"{named} · {run.model_label}"
 
 

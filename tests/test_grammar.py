@@ -264,7 +264,7 @@ def test_a_finding_says_what_its_layers_leave_open(no_model):
 
 def test_russian_binding_is_hidden_by_length(no_model):
     said = lw.grammar_map(shipped(XLM_R, "rublimp")).finding
-    assert "hidden by the others: Binding." in said
+    assert "only on the pairs of equal length: Binding." in said
     assert "Near chance" not in said
 
 

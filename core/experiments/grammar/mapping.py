@@ -28,7 +28,7 @@ from .stimuli import PARADIGM, PHENOMENON
 _MOST_NAMED = 3
 _SAID = {
     NEVER: " Near chance or below at the last layer: {}.",
-    HIDDEN: " Acquired on pairs of equal length, but hidden by the others: {}.",
+    HIDDEN: " Acquired only on the pairs of equal length: {}.",
     FROM_THE_START: " Layer 0 does nearly as well with next to no context, so frequency or length "
     "may decide: {}.",
 }

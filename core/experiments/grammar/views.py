@@ -67,7 +67,7 @@ def _explained(table: pd.DataFrame) -> list[Finding]:
     is_easy = (best > table["last layer"] - LEAST_GAIN) & (best > _WELL_ABOVE_CHANCE)
     if easy := list(table[PARADIGM][is_easy]):
         return [Finding(f"By {named} alone, one does nearly as well on: {{}}.", listed(easy))]
-    return [Finding(f"No paradigm's score here is explained by {named} alone.")]
+    return [Finding(f"No high score here is explained by {named} alone.")]
 
 
 def _paradigms(
