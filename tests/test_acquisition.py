@@ -9,7 +9,7 @@ from layerwise.core.experiments.grammar import acquisition
 def found(rates, items=200, seed=0, chance=0.5):
     right = np.random.default_rng(seed).random((items, len(rates))) < rates
     units = list(map(str, range(items)))
-    return acquisition.of_items(right.astype(float), units, np.ones((items, 1)), chance)
+    return acquisition.of_items(right.astype(float), units, np.ones((items, 1)), chance)[1]
 
 
 def step(layer, before=0.5, after=0.9):
@@ -71,5 +71,5 @@ def test_what_length_hides_is_not_called_never(on_equal_length, verdict):
     rates = np.repeat([step(6, 0.5, on_equal_length), step(6, 0.1, 0.1)], 300, axis=0)
     right = (np.random.default_rng(0).random(rates.shape) < rates).astype(float)
     items = right, list(map(str, range(600))), np.ones((600, 1))
-    assert acquisition.of_items(*items, 0.5).verdict == "never"
-    assert acquisition.of_items(*items, 0.5, list(range(300))).verdict == verdict
+    assert acquisition.of_items(*items, 0.5)[1].verdict == "never"
+    assert acquisition.of_items(*items, 0.5, list(range(300)))[1].verdict == verdict

@@ -36,6 +36,14 @@ def resampled_means(values: Floats, units: Sequence[str], weights: Floats) -> Fl
     return _resampled(_by_unit(values * weights, units), _by_unit(weights, units))
 
 
+def mean_and_resamples(
+    values: Floats, units: Sequence[str], weights: Floats
+) -> tuple[Estimate, Floats]:
+    """`mean` and `resampled_means`, for the work of one."""
+    resamples = resampled_means(values, units, weights)
+    return _estimate(values, units, weights, 0, resamples), resamples
+
+
 def difference(differences: Floats, units: Sequence[str]) -> Estimate:
     """The mean of paired differences [item, layer] that lie between -1 and 1."""
     return _estimate(differences, units, np.ones((len(differences), 1)), lowest=-1)
@@ -79,12 +87,19 @@ def _student(value: Floats, error: Floats, freedom: Floats | int) -> tuple[Estim
     return Estimate(value, value - half, value + half), 2 * stdtr(freedom, -np.abs(value) / error)
 
 
-def _estimate(values: Floats, units: Sequence[str], weights: Floats, lowest: float) -> Estimate:
+def _estimate(
+    values: Floats,
+    units: Sequence[str],
+    weights: Floats,
+    lowest: float,
+    resamples: Floats | None = None,
+) -> Estimate:
     sums, sizes = _by_unit(values * weights, units), _by_unit(weights, units)
     count = len(sizes)
     value = _ratio(sums.sum(0), sizes.sum(0))
     if count < _MANY_UNITS:
-        low, high = np.quantile(_resampled(sums, sizes), [0.025, 0.975], axis=0)
+        resamples = _resampled(sums, sizes) if resamples is None else resamples
+        low, high = np.quantile(resamples, [0.025, 0.975], axis=0)
     else:
         error = _ratio(np.linalg.norm(sums - value * sizes, axis=0), sizes.sum(0))
         low, high = value - _Z * error, value + _Z * error

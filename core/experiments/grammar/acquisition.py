@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ...base import stats
-from ...base.stats import Floats
+from ...base.stats import Estimate, Floats
 from ..shared.gains import layers_before_the_gain
 
 LEAST_GAIN = 0.1  # in accuracy, over both chance and layer 0
@@ -29,28 +29,31 @@ def is_gain(start: ArrayLike, end: ArrayLike) -> NDArray[np.bool_]:
 
 def of_items(
     right: Floats, units: Sequence[str], weights: Floats, chance: float, equal: Sequence[int] = ()
-) -> Acquisition:
-    """`right` is [item, layer], `weights` is [item, 1], and the `equal` items have one length."""
-    found = _of_all(right, units, weights, chance)
-    if found.verdict != NEVER or not equal:
-        return found
-    # A longer good sentence loses by its length, whatever the model knows.
-    alone = _of_all(right[equal], [units[x] for x in equal], weights[equal], chance)
-    return Acquisition(HIDDEN) if alone.verdict == ACQUIRED else found
+) -> tuple[Estimate, Acquisition]:
+    """The accuracy of `right` [item, layer] under `weights` [item, 1], and where it is acquired.
+
+    `equal` has the rows whose two sentences are equally long.
+    """
+    accuracy, curves = stats.mean_and_resamples(right, units, weights)
+    found = _of_curve(accuracy, curves, chance)
+    if found.verdict == NEVER and equal:
+        # A longer good sentence loses by its length, whatever the model knows.
+        _, alone = of_items(right[equal], [units[x] for x in equal], weights[equal], chance)
+        found = Acquisition(HIDDEN) if alone.verdict == ACQUIRED else found
+    return accuracy, found
 
 
-def _of_all(right: Floats, units: Sequence[str], weights: Floats, chance: float) -> Acquisition:
-    ends = stats.mean(right[:, [0, -1]], units, weights=weights)
-    (first, last), (first_low, last_low), (_, last_high) = ends
+def _of_curve(accuracy: Estimate, curves: Floats, chance: float) -> Acquisition:
+    """`curves` are its resamples."""
+    (first, last), (first_low, last_low), (_, last_high) = (x[[0, -1]] for x in accuracy)
     if not is_gain(max(first, chance), last):
         if last < chance + LEAST_GAIN:
             return Acquisition(NEVER if last_high < chance + 2 * LEAST_GAIN else UNCLEAR)
         return Acquisition(FROM_THE_START if first_low > chance else UNCLEAR)
-    curves = stats.resampled_means(right, units, weights)
     if last_low <= chance or np.quantile(curves[:, -1] - curves[:, 0], 0.025) <= 0:
         return Acquisition(UNCLEAR)
-    (layer,) = layers_before_the_gain(np.average(right, 0, weights[:, 0])[None], chance)
+    (layer,) = layers_before_the_gain(accuracy.value[None], chance)
     low, high = np.quantile(layers_before_the_gain(curves, chance), [0.025, 0.975])
     # Nothing is read between two layers, so the interval is at least one layer wide.
-    low, high = min(low, layer - 0.5), min(max(high, layer + 0.5), right.shape[1] - 1)
+    low, high = min(low, layer - 0.5), min(max(high, layer + 0.5), curves.shape[1] - 1)
     return Acquisition(ACQUIRED, *np.round([layer, low, high], 2).tolist())

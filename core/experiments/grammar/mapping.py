@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from cachetools import LRUCache, cached
 
-from ...base import stats
 from ...base.choices import check_choice
 from ...base.errors import LayerwiseError, quoted
 from ...base.model_names import leftwards
@@ -159,8 +158,7 @@ def _table(shown: GrammarMap) -> pd.DataFrame:
         level = chance(run, list(about[PARADIGM].unique()))
         values, units, weight = right.to_numpy(), about["unit"].tolist(), weights.to_numpy()[:, :1]
         equal = np.flatnonzero(about.get("pieces") == "equal").tolist()
-        found = acquisition.of_items(values, units, weight, level, equal)
-        estimate = stats.mean(values, units, weights=weight)
+        estimate, found = acquisition.of_items(values, units, weight, level, equal)
         title = phenomena.about(run, str(name)).title if by == PHENOMENON else name
         row = {by: name, "series": title, "layer": range(values.shape[1]), **estimate._asdict()}
         row |= {"n": len(about), CHANCE: level, **found._asdict()}
