@@ -66,10 +66,13 @@ def test_a_lower_chance_counts():
     assert found(step(6, 0.25, 0.5), 2000, chance=0.25).acquired == pytest.approx(6, abs=0.7)
 
 
-@pytest.mark.parametrize(("on_equal_length", "verdict"), [(0.9, "length hides it"), (0.5, "never")])
-def test_what_length_hides_is_not_called_never(on_equal_length, verdict):
+@pytest.mark.parametrize(
+    ("on_equal_length", "others", "verdict"),
+    [(0.9, "longer", "length hides it"), (0.9, "shorter", "never"), (0.5, "longer", "never")],
+)
+def test_what_length_hides_is_not_called_never(on_equal_length, others, verdict):
     rates = np.repeat([step(6, 0.5, on_equal_length), step(6, 0.1, 0.1)], 300, axis=0)
     right = (np.random.default_rng(0).random(rates.shape) < rates).astype(float)
-    items = right, list(map(str, range(600))), np.ones((600, 1))
-    assert acquisition.of_items(*items, 0.5)[1].verdict == "never"
-    assert acquisition.of_items(*items, 0.5, list(range(300)))[1].verdict == verdict
+    units, lengths = list(map(str, range(600))), ["equal"] * 300 + [others] * 300
+    _, result = acquisition.of_items(right, units, np.ones((600, 1)), 0.5, lengths)
+    assert result.verdict == verdict

@@ -28,16 +28,17 @@ def is_gain(start: ArrayLike, end: ArrayLike) -> NDArray[np.bool_]:
 
 
 def of_items(
-    right: Floats, units: Sequence[str], weights: Floats, chance: float, equal: Sequence[int] = ()
+    right: Floats, units: Sequence[str], weights: Floats, chance: float, lengths: Sequence[str] = ()
 ) -> tuple[Estimate, Acquisition]:
     """The accuracy of `right` [item, layer] under `weights` [item, 1], and where it is acquired.
 
-    `equal` has the rows whose two sentences are equally long.
+    `lengths` say whether each good sentence is shorter than its bad one, equal or longer.
     """
     accuracy, curves = stats.mean_and_resamples(right, units, weights)
     found = _of_curve(accuracy, curves, chance)
-    if found.verdict == NEVER and equal:
-        # A longer good sentence loses by its length, whatever the model knows.
+    equal = [row for row, length in enumerate(lengths) if length == "equal"]
+    # A longer good sentence loses by its length, whatever the model knows.
+    if found.verdict == NEVER and equal and lengths.count("longer") > lengths.count("shorter"):
         _, alone = of_items(right[equal], [units[x] for x in equal], weights[equal], chance)
         found = Acquisition(HIDDEN) if alone.verdict == ACQUIRED else found
     return accuracy, found

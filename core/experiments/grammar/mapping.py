@@ -157,8 +157,8 @@ def _table(shown: GrammarMap) -> pd.DataFrame:
         assert weights is not None
         level = chance(run, list(about[PARADIGM].unique()))
         values, units, weight = right.to_numpy(), about["unit"].tolist(), weights.to_numpy()[:, :1]
-        equal = np.flatnonzero(about.get("pieces") == "equal").tolist()
-        estimate, found = acquisition.of_items(values, units, weight, level, equal)
+        lengths = list(about.get("good sentence", ()))
+        estimate, found = acquisition.of_items(values, units, weight, level, lengths)
         title = phenomena.about(run, str(name)).title if by == PHENOMENON else name
         row = {by: name, "series": title, "layer": range(values.shape[1]), **estimate._asdict()}
         row |= {"n": len(about), CHANCE: level, **found._asdict()}
