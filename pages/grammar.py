@@ -37,8 +37,9 @@ def shipped_label(run: Result) -> str:
 
 def pick_runs() -> dict[str, Result]:
     """One, and by default another model on its items."""
-    runs = {run.name: run for run in offered().values()}
-    labels = {run.name: label for label, run in offered().items()}
+    by_label = offered()
+    runs = {run.name: run for run in by_label.values()}
+    labels = {run.name: label for label, run in by_label.items()}
     lang = address.get("lang", "en")
     default = next((name for name, run in runs.items() if run.request.lang == lang), "")
     first = pickers.choice(
